@@ -1,0 +1,63 @@
+//! Arguments in, text out.
+
+mod build;
+mod flags;
+mod output;
+mod progress;
+mod run;
+mod setup;
+
+use clap::error::ErrorKind;
+use clap::{Parser, Subcommand};
+use output::say;
+use std::process::ExitCode;
+
+/// Time and memory figures for programs that are the same on any machine, under any load.
+#[derive(Parser)]
+#[command(name = "fuelgauge", version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "Exit status: 0 success, 1 the measured program failed or was rejected, 2 fuelgauge or its \
+    use failed.\nToolchains and caches live in FUELGAUGE_HOME, or else in the user's cache folder.";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(Box<run::Run>),
+    Build(build::Build),
+    Setup(setup::Setup),
+}
+
+/// The process's exit status.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Success,
+    ProgramFailed,
+    ToolFailed,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        ExitCode::from(exit as u8)
+    }
+}
+
+pub fn main() -> Exit {
+    let result = match Arguments::try_parse() {
+        Ok(arguments) => match arguments.command {
+            Command::Run(command) => command.execute(),
+            Command::Build(command) => command.execute(),
+            Command::Setup(command) => command.execute(),
+        },
+        Err(error) if error.kind() == ErrorKind::ValueValidation => {
+            Err(anyhow::anyhow!("{}", error.to_string().lines().next().unwrap_or("").trim_start_matches("error: ")))
+        }
+        Err(error) => error.exit(),
+    };
+    result.unwrap_or_else(|error| {
+        say!("error: {error:#}");
+        Exit::ToolFailed
+    })
+}

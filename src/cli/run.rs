@@ -1,0 +1,162 @@
+//! `fuelgauge run`
+
+use super::Exit;
+use super::flags::{CompileFlags, LimitFlags, duration};
+use super::output::{Destination, check_apart, is_dash, say};
+use super::progress;
+use anyhow::{Context, Result};
+use fuelgauge::{Fuel, Home, Input, Outcome, Report, RunOptions, Sandbox, Span, Status};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+/// Run a program in the sandbox, and measure it
+#[derive(clap::Args)]
+pub struct Run {
+    /// A source file, a folder of sources, or a .wasm or .wat module
+    program: PathBuf,
+    /// The program's arguments
+    #[arg(last = true)]
+    args: Vec<String>,
+    /// Standard input; - is this command's own, even a terminal [default: a pipe or a redirected file]
+    #[arg(long, value_name = "FILE")]
+    stdin: Option<PathBuf>,
+    /// Where the program's standard output goes
+    #[arg(long, value_name = "FILE")]
+    stdout: Option<PathBuf>,
+    /// Write the report as JSON; with -, standard output holds it alone
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Give the program a copy of a file or folder, under its own name or NAME
+    #[arg(long, value_name = "[NAME=]PATH")]
+    file: Vec<String>,
+    /// After the run, save a file that the program wrote, under its own name or at PATH
+    #[arg(long, value_name = "NAME[=PATH]")]
+    save: Vec<String>,
+    /// Set a variable in the program's environment, which is otherwise empty
+    #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
+    env: Vec<(String, String)>,
+    /// The seed of the program's randomness
+    #[arg(long, default_value_t = 0, allow_hyphen_values = true)]
+    seed: u64,
+    /// Real time after which fuelgauge gives up [default: 60s plus 100 times the time limit]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    watchdog: Option<Duration>,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    compile: CompileFlags,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<Exit> {
+        let mut inputs = vec![self.program.as_path()];
+        inputs.extend(self.stdin.as_deref().into_iter().chain(self.file.iter().map(|file| named_path(file).1)));
+        check_apart(&inputs, [&self.stdout, &self.report].into_iter().flatten().map(PathBuf::as_path))?;
+        let destination = Destination::open_if(self.report.as_deref())?;
+        let outcome = self.measure().unwrap_or_else(|error| Report::internal_error(format!("{error:#}")).into());
+        let written = destination.map_or(Ok(()), |mut destination| destination.write_json(&outcome.report));
+        if outcome.report.status == Status::InternalError {
+            anyhow::bail!(outcome.report.message.unwrap_or_default());
+        }
+        written?;
+        say!("{}", summary(&outcome.report));
+        for wanted in &self.save {
+            let (name, path) = wanted.split_once('=').unwrap_or((wanted, wanted));
+            match outcome.files.get(name) {
+                Some(content) => Destination::open(Path::new(path))?.write(content)?,
+                None => say!("warning: the program left no file {name}"),
+            }
+        }
+        Ok(if outcome.report.status == Status::Ok { Exit::Success } else { Exit::ProgramFailed })
+    }
+
+    fn measure(&self) -> Result<Outcome> {
+        let (mut options, home) = (self.options()?, Home::from_env()?);
+        let sandbox = Sandbox::new(&home)?;
+        let program = if self.compile.language.is_none() && !is_source(&self.program) {
+            sandbox.load_file(&self.program)?
+        } else {
+            match progress::toolchain(&home)?.build(&self.compile.submission(&self.program)?)? {
+                Ok(module) => {
+                    let _ = io::stderr().write_all(module.diagnostics().as_bytes());
+                    module.load(&sandbox)?
+                }
+                Err(rejection) => {
+                    let _ = io::stderr().write_all(rejection.diagnostics().as_bytes());
+                    options.stdin = self.input()?;
+                    return Ok(rejection.report(&options).into());
+                }
+            }
+        };
+        options.stdin = self.input()?;
+        let stdout = match &self.stdout {
+            Some(path) if !is_dash(path) => Destination::open(path)?.into_writer(),
+            _ if self.report.as_deref().is_some_and(is_dash) => Box::new(io::stderr()),
+            _ => Destination::stdout().into_writer(),
+        };
+        Ok(program.run_to(&options, stdout, io::stderr())?)
+    }
+
+    fn options(&self) -> Result<RunOptions> {
+        let mut options = RunOptions::default();
+        options.args.clone_from(&self.args);
+        options.env = self.env.iter().cloned().collect();
+        options.limits = self.limits.limits()?;
+        (options.seed, options.cost_model, options.watchdog) = (self.seed, self.limits.cost_model, self.watchdog);
+        for (name, path) in self.file.iter().map(|file| named_path(file)) {
+            options.files.insert_path(name, path).context("--file")?;
+        }
+        Ok(options)
+    }
+
+    fn input(&self) -> Result<Input> {
+        match &self.stdin {
+            Some(path) if !is_dash(path) => Ok(Input::from_file(path)?),
+            None if io::stdin().is_terminal() => Ok(Input::default()),
+            _ => read_standard_input(),
+        }
+    }
+}
+
+/// Says what it is waiting for, since a pipe that is never closed looks like a hang.
+pub fn read_standard_input() -> Result<Input> {
+    let (_reading, finished) = mpsc::channel::<()>();
+    std::thread::spawn(move || {
+        if finished.recv_timeout(Duration::from_secs(5)) == Err(mpsc::RecvTimeoutError::Timeout) {
+            say!("waiting for the end of standard input");
+        }
+    });
+    Ok(Input::from_reader(io::stdin().lock())?)
+}
+
+/// A file with no extension is taken for a module, which its content then confirms or refutes.
+fn is_source(path: &Path) -> bool {
+    let is_module = |extension: &std::ffi::OsStr| ["wasm", "wat"].iter().any(|it| extension.eq_ignore_ascii_case(it));
+    path.is_dir() || path.extension().is_some_and(|extension| !is_module(extension))
+}
+
+fn named_path(text: &str) -> (&str, &Path) {
+    match text.split_once('=') {
+        Some((name, path)) if !Path::new(text).exists() => (name, Path::new(path)),
+        _ => (Path::new(text).file_name().and_then(|name| name.to_str()).unwrap_or("."), Path::new(text)),
+    }
+}
+
+fn variable(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
+}
+
+fn summary(report: &Report) -> String {
+    let mut lines: Vec<_> = report.warnings.iter().map(|warning| format!("warning: {warning}")).collect();
+    lines.push(report.message.clone().unwrap_or_else(|| "ok".into()));
+    if let (Some(total), Some(memory)) = (report.memory_bytes, report.memory) {
+        let (fuel, time) = (report.fuel.unwrap_or(Fuel(0)), Duration::from_nanos(report.time_ns.unwrap_or(0)));
+        let (heap, fixed, stack) = (memory.heap_bytes, memory.static_bytes, memory.stack_bytes);
+        lines.push(format!("  fuel    {fuel}"));
+        lines.push(format!("  time    {} (virtual)", Span(time)));
+        lines.push(format!("  memory  {total} (heap {heap}, static {fixed}, stack {stack})"));
+    }
+    lines.join("\n")
+}

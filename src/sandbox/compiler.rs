@@ -1,0 +1,73 @@
+//! Runs Cranelift in a child process, since a small valid module can take it any amount of time and memory.
+//!
+//! The child is the current executable. A constructor sees a variable in its environment, compiles standard
+//! input to standard output, and exits before `main`. So programs that use the library need no second binary.
+
+use super::engine::{Tuning, config};
+use crate::child::{self, Bounds, temporary_file};
+use crate::error::{During, Error, Result};
+use crate::units::Bytes;
+use std::io::{self, Read, Seek, Write};
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+const REQUEST: &str = "FUELGAUGE_INTERNAL_COMPILE";
+const BOUNDS: Bounds = Bounds { cpu_time: Duration::from_secs(120), memory: Bytes::gib(2), file_size: Bytes::gib(1) };
+/// Each thread can hold one costly function. A fixed cap keeps the bound on memory from tightening with more cores.
+const MOST_THREADS: usize = 4;
+const REJECTED: i32 = 65;
+
+pub(super) fn compile(metered: &[u8], tuning: Tuning) -> Result<Vec<u8>> {
+    let executable = own_executable()?;
+    let (mut input, mut output) = (temporary_file()?, temporary_file()?);
+    input.write_all(metered).and_then(|()| input.rewind()).during("write to", std::env::temp_dir())?;
+    let threads = crate::parallel::cores().get().min(MOST_THREADS);
+    let mut command = Command::new(&executable);
+    command
+        .env(REQUEST, format!("{} {}", tuning.optimize, tuning.copy_on_write))
+        .env("RAYON_NUM_THREADS", threads.to_string())
+        .env("RUST_BACKTRACE", "0")
+        .stdin(input)
+        .stdout(output.try_clone().during("start", &executable)?);
+    let ended = child::run(&mut command, BOUNDS)?;
+    match ended.status.code() {
+        Some(0) => {
+            let mut artifact = Vec::new();
+            output.rewind().and_then(|()| output.read_to_end(&mut artifact)).during("read from", &executable)?;
+            Ok(artifact)
+        }
+        Some(REJECTED) => Err(Error::Host(format!("the module could not be compiled: {}", ended.messages.trim()))),
+        _ => Err(Error::Host(format!("the module is too costly to compile: the limits are {BOUNDS}"))),
+    }
+}
+
+fn own_executable() -> Result<PathBuf> {
+    if cfg!(target_os = "linux") {
+        // This still works after an upgrade has replaced the file.
+        return Ok("/proc/self/exe".into());
+    }
+    std::env::current_exe().during("find", "the running executable")
+}
+
+// SAFETY: unless it is asked to compile, this only reads the environment. The rest needs the allocator, threads and
+// the standard streams, all of which the C runtime has set up before it calls an executable's constructors.
+#[ctor::ctor(unsafe)]
+fn serve_if_asked() {
+    let Ok(request) = std::env::var(REQUEST) else { return };
+    let tuning = Tuning { optimize: request.starts_with("true"), copy_on_write: request.ends_with("true") };
+    // The main thread's stack is small on some systems.
+    let served = std::thread::spawn(move || serve(tuning)).join();
+    if let Ok(Err(error)) = &served {
+        let _ = write!(io::stderr(), "{}", error.root_cause());
+    }
+    std::process::exit(if matches!(served, Ok(Ok(()))) { 0 } else { REJECTED });
+}
+
+fn serve(tuning: Tuning) -> wasmtime::Result<()> {
+    let mut metered = Vec::new();
+    io::stdin().read_to_end(&mut metered)?;
+    let artifact = wasmtime::Engine::new(&config(tuning))?.precompile_module(&metered)?;
+    io::stdout().write_all(&artifact)?;
+    Ok(io::stdout().flush()?)
+}

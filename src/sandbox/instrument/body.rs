@@ -1,0 +1,205 @@
+//! Rewrites one function: prices, the call-stack count, and checks on the stack pointer and bulk memory.
+
+use super::{Gauge, Hook, Indices, Metering};
+use crate::error::Result;
+use crate::sandbox::cost::{CHECKPOINT_INTERVAL, PARTS_PER_FUEL, Prices};
+use crate::sandbox::shape::{ReservedStack, Shape};
+use wasm_encoder::reencode::Reencode;
+use wasm_encoder::{BlockType, BranchHint, Encode, InstructionSink, MemArg, ValType};
+use wasmparser::{BinaryReader, FunctionBody, Operator};
+
+/// The locals that each function gains.
+#[derive(Clone, Copy)]
+enum Spare {
+    /// The call stack's depth, this frame included.
+    Depth,
+    Destination,
+    Source,
+    Length,
+}
+
+const SPARE_LOCALS: [(u32, ValType); 2] = [(1, ValType::I64), (3, ValType::I32)];
+
+pub(super) struct BodyWriter<'a> {
+    pub code: Vec<u8>,
+    pub cold_branches: Vec<BranchHint>,
+    /// Where the last operator that was rewritten stands in the original module.
+    pub last_offset: usize,
+    indices: Indices<'a>,
+    prices: &'static Prices,
+    first_spare: u32,
+    frame_cost: i64,
+}
+
+impl<'a> BodyWriter<'a> {
+    /// With `until`, it stops at the operator that gave rise to that byte of the new body.
+    pub(super) fn rewrite(
+        wasm: &[u8],
+        shape: &'a Shape,
+        metering: Metering,
+        function: u32,
+        until: Option<usize>,
+    ) -> Result<Self> {
+        let own = &shape.functions[(function - shape.imported_functions) as usize];
+        let body = FunctionBody::new(BinaryReader::new(&wasm[own.body.clone()], own.body.start));
+        let mut writer = BodyWriter {
+            code: Vec::with_capacity(own.body.len() * 2),
+            cold_branches: Vec::new(),
+            last_offset: own.body.start,
+            indices: Indices(shape),
+            prices: metering.cost_model.prices(),
+            first_spare: own.locals,
+            frame_cost: own.frame_cost as i64,
+        };
+        let (locals, mut operators) = (body.get_locals_reader()?, body.get_operators_reader()?);
+        (locals.get_count() + SPARE_LOCALS.len() as u32).encode(&mut writer.code);
+        writer.code.extend(&wasm[locals.original_position()..operators.original_position()]);
+        for (count, kind) in SPARE_LOCALS {
+            count.encode(&mut writer.code);
+            kind.encode(&mut writer.code);
+        }
+        writer.enter_frame(function);
+        while !operators.eof() && until.is_none_or(|until| writer.code.len() <= until) {
+            let (operator, offset) = operators.read_with_offset()?;
+            writer.last_offset = offset;
+            writer.operator(operator, &wasm[offset..operators.original_position()])?;
+        }
+        Ok(writer)
+    }
+
+    fn operator(&mut self, operator: Operator<'_>, encoded: &[u8]) -> Result<()> {
+        for _ in 0..(self.prices.operator)(&operator) {
+            self.emit().nop();
+        }
+        let stack = self.indices.0.stack;
+        match operator {
+            Operator::Nop => {}
+            Operator::Call { .. } | Operator::CallIndirect { .. } => {
+                self.hand_down_depth(0);
+                self.renumbered(operator)?;
+            }
+            Operator::ReturnCall { .. } | Operator::ReturnCallIndirect { .. } => {
+                self.hand_down_depth(self.frame_cost);
+                self.renumbered(operator)?;
+            }
+            Operator::RefFunc { .. } => self.renumbered(operator)?,
+            Operator::MemoryGrow { .. } => self.call(Hook::Grow),
+            Operator::MemoryCopy { .. } => self.bulk_memory(encoded, &[Spare::Destination, Spare::Source]),
+            Operator::MemoryFill { .. } | Operator::MemoryInit { .. } => {
+                self.bulk_memory(encoded, &[Spare::Destination]);
+            }
+            Operator::Throw { .. } => {
+                self.call(Hook::Throw);
+                self.code.extend(encoded);
+            }
+            Operator::ThrowRef => {
+                let price = self.prices.throw * PARTS_PER_FUEL;
+                self.emit().i64_const(price as i64);
+                self.owe();
+                self.code.extend(encoded);
+            }
+            Operator::GlobalSet { global_index } => {
+                self.code.extend(encoded);
+                if let Some(stack) = stack.filter(|stack| stack.pointer == global_index) {
+                    self.watch_stack_pointer(stack);
+                }
+            }
+            _ => self.code.extend(encoded),
+        }
+        Ok(())
+    }
+
+    fn enter_frame(&mut self, function: u32) {
+        let (depth, cost) = (self.spare(Spare::Depth), self.frame_cost);
+        let [above, peak, allowed] = [Gauge::Depth, Gauge::DepthPeak, Gauge::DepthAllowed].map(|it| self.gauge(it));
+        self.emit().global_get(above).i64_const(cost).i64_add().local_tee(depth).global_get(peak).i64_gt_u();
+        self.rarely(|writer| {
+            writer.emit().local_get(depth).global_get(allowed).i64_gt_u();
+            writer.rarely(|writer| {
+                writer.emit().local_get(depth).i32_const(function as i32);
+                writer.call(Hook::Overflow);
+                writer.emit().unreachable();
+            });
+            writer.emit().local_get(depth).global_set(peak);
+        });
+    }
+
+    /// Callers state the depth before each call, so nothing needs undoing at a return, a throw or a `longjmp`.
+    fn hand_down_depth(&mut self, released: i64) {
+        let (depth, gauge) = (self.spare(Spare::Depth), self.gauge(Gauge::Depth));
+        self.emit().local_get(depth);
+        if released != 0 {
+            self.emit().i64_const(released).i64_sub();
+        }
+        self.emit().global_set(gauge);
+    }
+
+    fn watch_stack_pointer(&mut self, stack: ReservedStack) {
+        let granted = self.gauge(Gauge::StackGranted);
+        self.emit().i32_const(stack.top as i32).global_get(stack.pointer).i32_sub().i64_extend_i32_u();
+        self.emit().global_get(granted).i64_gt_u();
+        self.rarely(|writer| {
+            writer.emit().global_get(stack.pointer);
+            writer.call(Hook::Deepen);
+        });
+    }
+
+    /// Bulk operators run as host code, where touching a closed page would kill the process. So a closed
+    /// address is first read by the guest, which traps. The charge comes last, so a wild length is a trap too.
+    fn bulk_memory(&mut self, encoded: &[u8], addresses: &[Spare]) {
+        let [destination, source, length] = [Spare::Destination, Spare::Source, Spare::Length].map(|it| self.spare(it));
+        self.emit().local_set(length).local_set(source).local_set(destination);
+        for &address in addresses.iter().filter(|_| self.indices.0.stack.is_some()) {
+            let (address, floor) = (self.spare(address), self.gauge(Gauge::Floor));
+            self.emit().local_get(address).i64_extend_i32_u().global_get(floor).i64_lt_u();
+            self.rarely(|writer| {
+                let byte = MemArg { offset: 0, align: 0, memory_index: 0 };
+                writer.emit().local_get(length).if_(BlockType::Empty);
+                writer.emit().local_get(address).i32_load8_u(byte).drop().unreachable().end();
+            });
+        }
+        self.emit().local_get(destination).local_get(source).local_get(length);
+        self.code.extend(encoded);
+        let price = self.prices.bulk_memory_byte as i64;
+        self.emit().local_get(length).i64_extend_i32_u().i64_const(price).i64_mul();
+        self.owe();
+    }
+
+    /// Adds the parts of fuel on top of the operand stack to the debt.
+    fn owe(&mut self) {
+        let debt = self.gauge(Gauge::Debt);
+        self.emit().global_get(debt).i64_add().global_set(debt);
+        self.emit().global_get(debt).i64_const((CHECKPOINT_INTERVAL * PARTS_PER_FUEL) as i64).i64_gt_u();
+        self.rarely(|writer| writer.call(Hook::Settle));
+    }
+
+    /// An `if` that Cranelift is told to keep out of the hot path.
+    fn rarely(&mut self, then: impl FnOnce(&mut Self)) {
+        self.cold_branches.push(BranchHint { branch_func_offset: self.code.len() as u32, branch_hint_value: 0 });
+        self.emit().if_(BlockType::Empty);
+        then(self);
+        self.emit().end();
+    }
+
+    fn renumbered(&mut self, operator: Operator<'_>) -> Result<()> {
+        self.indices.instruction(operator)?.encode(&mut self.code);
+        Ok(())
+    }
+
+    fn call(&mut self, hook: Hook) {
+        let index = self.indices.hook(hook);
+        self.emit().call(index);
+    }
+
+    fn emit(&mut self) -> InstructionSink<'_> {
+        InstructionSink::new(&mut self.code)
+    }
+
+    fn spare(&self, local: Spare) -> u32 {
+        self.first_spare + local as u32
+    }
+
+    fn gauge(&self, gauge: Gauge) -> u32 {
+        self.indices.gauge(gauge)
+    }
+}

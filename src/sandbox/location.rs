@@ -1,0 +1,134 @@
+//! From a backtrace of the metered module to a function and a line of the user's source.
+
+use super::instrument::{Metering, origin};
+use super::program::Program;
+use super::shape::printable;
+use addr2line::gimli;
+use std::collections::HashMap;
+use wasmparser::{KnownCustom, Name, Parser, Payload};
+use wasmtime::WasmBacktrace;
+
+/// Toolchains show their own files under this path, so that a fault is placed in the user's code instead.
+pub(crate) const LIBRARY_PREFIX: &str = "/toolchain";
+const RUST_LIBRARY_PREFIX: &str = "/rustc/";
+/// addr2line recurses over nested entries, so a crafted module could overflow the host's stack.
+const MAX_NESTING: isize = 256;
+
+type Section<'a> = gimli::EndianSlice<'a, gimli::LittleEndian>;
+
+struct DebugInfo<'a> {
+    names: HashMap<u32, String>,
+    lines: Option<addr2line::Context<Section<'a>>>,
+}
+
+/// Frames from the innermost out, inlined ones included.
+#[derive(Default)]
+pub(super) struct Trace(Vec<Frame>);
+
+struct Frame {
+    function: Option<String>,
+    /// A file of the user's, and the line if the optimizer kept it.
+    source: Option<(String, Option<u32>)>,
+}
+
+impl Trace {
+    pub(super) fn has(&self, function: &str) -> bool {
+        self.0.iter().any(|frame| frame.function.as_deref() == Some(function))
+    }
+
+    /// As in ` in main at sum.c:5`, with as much as is known.
+    pub(super) fn place(&self) -> String {
+        let Some(frame) = self.0.iter().find(|frame| frame.source.is_some()).or(self.0.first()) else {
+            return String::new();
+        };
+        let function = frame.function.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
+        match &frame.source {
+            Some((file, Some(line))) => format!("{function} at {file}:{line}"),
+            Some((file, None)) => format!("{function} at {file}"),
+            None => function,
+        }
+    }
+}
+
+impl Program {
+    pub(super) fn function_name(&self, function: u32) -> Option<String> {
+        DebugInfo::read(&self.0.wasm).names.remove(&function)
+    }
+
+    pub(super) fn trace(&self, backtrace: Option<&WasmBacktrace>, metering: Metering) -> Trace {
+        let (loaded, info) = (&self.0, DebugInfo::read(&self.0.wasm));
+        let mut trace = Trace::default();
+        for frame in backtrace.map_or(&[][..], WasmBacktrace::frames) {
+            let offset = frame.func_offset().unwrap_or(0);
+            if let Some((function, offset)) = origin(&loaded.wasm, &loaded.shape, metering, frame.func_index(), offset)
+            {
+                trace.0.extend(info.frames(function, (offset - loaded.shape.code_start) as u64));
+            }
+        }
+        if let Some((fixed, own)) = &loaded.origin.renamed {
+            for (file, _) in trace.0.iter_mut().filter_map(|frame| frame.source.as_mut()) {
+                if file == fixed {
+                    *file = printable(own);
+                }
+            }
+        }
+        trace
+    }
+}
+
+impl<'a> DebugInfo<'a> {
+    /// Custom sections are not validated, so whatever cannot be read is left out.
+    fn read(wasm: &'a [u8]) -> Self {
+        let (mut names, mut sections) = (HashMap::new(), HashMap::new());
+        for payload in Parser::new(0).parse_all(wasm).map_while(Result::ok) {
+            let Payload::CustomSection(section) = payload else { continue };
+            sections.insert(section.name(), section.data());
+            let KnownCustom::Name(subsections) = section.as_known() else { continue };
+            for subsection in subsections.map_while(Result::ok) {
+                if let Name::Function(map) = subsection {
+                    names.extend(map.into_iter().map_while(Result::ok).map(|it| (it.index, printable(it.name))));
+                }
+            }
+        }
+        let load = |id: gimli::SectionId| {
+            let data = sections.get(id.name()).copied().unwrap_or_default();
+            Ok::<_, gimli::Error>(Section::new(data, gimli::LittleEndian))
+        };
+        let dwarf = gimli::Dwarf::load(load).ok().filter(|dwarf| is_shallow(dwarf) == Ok(true));
+        DebugInfo { names, lines: dwarf.and_then(|dwarf| addr2line::Context::from_dwarf(dwarf).ok()) }
+    }
+
+    fn frames(&self, function: u32, address: u64) -> Vec<Frame> {
+        let symbol = self.names.get(&function).cloned();
+        let mut frames = Vec::new();
+        let mut found = self.lines.as_ref().and_then(|lines| lines.find_frames(address).skip_all_loads().ok());
+        while let Some(frame) = found.as_mut().and_then(|found| found.next().ok()?) {
+            let name = frame.function.and_then(|function| Some(printable(&function.raw_name().ok()?)));
+            let source = frame.location.and_then(|location| {
+                let file = location.file?.trim_start_matches("./");
+                let is_library = file.starts_with(LIBRARY_PREFIX) || file.starts_with(RUST_LIBRARY_PREFIX);
+                (!is_library).then(|| (printable(file), location.line.filter(|&line| line > 0)))
+            });
+            let is_readable = |name: &String| !name.starts_with("_Z") && !name.starts_with("_R");
+            frames.push(Frame { function: name.filter(is_readable).or_else(|| symbol.clone()), source });
+        }
+        if frames.is_empty() {
+            frames.push(Frame { function: symbol, source: None });
+        }
+        frames
+    }
+}
+
+fn is_shallow(dwarf: &gimli::Dwarf<Section<'_>>) -> gimli::Result<bool> {
+    let mut units = dwarf.units();
+    while let Some(header) = units.next()? {
+        let abbreviations = dwarf.abbreviations(&header)?;
+        let mut entries = header.entries(&abbreviations);
+        while let Some(entry) = entries.next_dfs()? {
+            if entry.depth() > MAX_NESTING {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
+}

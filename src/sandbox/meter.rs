@@ -1,0 +1,69 @@
+//! Virtual time: wasmtime's fuel, and what the host adds to it.
+
+use super::cost::{CHECKPOINT_INTERVAL, PARTS_PER_FUEL};
+use super::ending::Stop;
+use super::guest::Context;
+use super::instrument::Gauge;
+use crate::units::{Fuel, Span};
+use std::time::{Duration, Instant};
+
+#[derive(Clone, Copy)]
+pub(super) struct Meter {
+    pub limit: Fuel,
+    pub watchdog: Watchdog,
+}
+
+impl Meter {
+    /// wasmtime's count stops at zero, so a run that is given just its limit could pass it unseen.
+    fn granted(self) -> u64 {
+        self.limit.0 + 1
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Watchdog {
+    pub started: Instant,
+    pub patience: Duration,
+}
+
+impl Watchdog {
+    pub(super) fn check(self) -> Result<(), Stop> {
+        if self.started.elapsed() > self.patience {
+            return Err(Stop::Host(format!("the watchdog ended the run after {} of real time", Span(self.patience))));
+        }
+        Ok(())
+    }
+}
+
+/// Comes after instantiation, whose fuel depends on whether the host can map data.
+pub(super) fn start(context: &mut Context<'_>) -> wasmtime::Result<()> {
+    context.fuel_async_yield_interval(Some(CHECKPOINT_INTERVAL))?;
+    context.set_fuel(context.data().meter.granted())
+}
+
+/// The fuel used so far. It is above the limit once the limit has been passed.
+pub(super) fn used(context: &mut Context<'_>) -> Fuel {
+    let left = context.get_fuel().expect("fuel is on");
+    Fuel(context.data().meter.granted() - left + Gauge::Debt.get(context) / PARTS_PER_FUEL)
+}
+
+/// The fuel used so far, if the guest may go on.
+pub(super) fn check(context: &mut Context<'_>) -> Result<Fuel, Stop> {
+    let used = used(context);
+    if used > context.data().meter.limit { Err(Stop::Time) } else { Ok(used) }
+}
+
+/// Takes `price`, and the debt, from the guest's fuel.
+pub(super) fn charge(context: &mut Context<'_>, price: u64) -> Result<(), Stop> {
+    let debt = Gauge::Debt.get(context);
+    if debt >= PARTS_PER_FUEL {
+        Gauge::Debt.set(context, debt % PARTS_PER_FUEL);
+    }
+    let left = context.get_fuel().expect("fuel is on").saturating_sub(price).saturating_sub(debt / PARTS_PER_FUEL);
+    context.set_fuel(left).expect("fuel is on");
+    if left == 0 {
+        return Err(Stop::Time);
+    }
+    // Setting the fuel puts off the next yield, so a guest that keeps calling the host never reaches one.
+    context.data().meter.watchdog.check()
+}

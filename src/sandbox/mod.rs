@@ -1,0 +1,33 @@
+//! One module, its input and its limits in; one report out.
+//!
+//! `shape` checks a module and `instrument` rewrites it. `engine` has it compiled by a child process.
+//! `execution` runs it against `meter` (time), `space` (memory) and `wasi` (a system with nothing of the
+//! host in it), and `ending` says what became of it.
+
+mod compiler;
+mod cost;
+mod ending;
+mod engine;
+mod execution;
+mod guest;
+mod input;
+mod instrument;
+mod location;
+mod meter;
+mod options;
+mod program;
+mod report;
+mod shape;
+mod space;
+mod wasi;
+
+pub use cost::CostModel;
+pub use engine::{Sandbox, Tuning};
+pub use execution::Outcome;
+pub use input::Input;
+pub use options::{Limits, RunOptions, TimeLimit};
+pub use program::Program;
+pub use report::{AppliedLimits, HostUse, MemoryUse, Provenance, Report, Status};
+
+pub(crate) use location::LIBRARY_PREFIX;
+pub(crate) use program::{MAX_MODULE, Origin};

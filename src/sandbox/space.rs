@@ -1,0 +1,184 @@
+//! Memory: what a guest has used, and whether it may have more.
+//!
+//! The part of a reserved stack that has not been reached is not counted, so it is kept closed: a guest cannot
+//! store data there for free, and a null pointer faults as it does natively.
+
+use super::ending::Stop;
+use super::guest::Context;
+use super::instrument::Gauge;
+use super::meter;
+use super::report::{AppliedLimits, MemoryUse};
+use super::shape::{PAGE, Shape};
+use crate::units::Bytes;
+use region::Protection;
+
+const ADDRESS_SPACE_PAGES: u64 = 1 << 16;
+/// The stack in linear memory is counted in these steps, so that the host is not called for every frame.
+const STACK_STEP: u64 = 1 << 10;
+/// Leaf functions use up to 128 bytes below the stack pointer without moving it.
+const RED_ZONE: u64 = 1 << 12;
+
+pub(super) struct Space {
+    limits: AppliedLimits,
+    reserved_stack: u64,
+    maximum_pages: Option<u64>,
+    used: Parts,
+    /// Addresses below this are closed. A multiple of the wasm page, and so of any host's.
+    pub floor: u64,
+    /// The last growth that was refused. A guest may get over it, so it is not yet a verdict.
+    pub refused: Option<Shortfall>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Parts {
+    pub fixed: u64,
+    pub heap: u64,
+    linear_stack: u64,
+    call_stack: u64,
+}
+
+impl Parts {
+    pub(super) fn stack(self) -> u64 {
+        self.linear_stack + self.call_stack
+    }
+
+    pub(super) fn total(self) -> u64 {
+        self.fixed + self.heap + self.stack()
+    }
+}
+
+/// A request for memory that did not fit.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shortfall {
+    pub needed: Parts,
+    pub bound: Bound,
+    pub limit: Bytes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    Memory,
+    Stack,
+    ReservedStack,
+    AddressSpace,
+}
+
+impl Space {
+    pub(super) fn new(shape: &Shape, limits: AppliedLimits) -> Self {
+        let reserved_stack = shape.stack.map_or(0, |stack| stack.top.into());
+        Space {
+            limits,
+            reserved_stack,
+            maximum_pages: shape.memory.and_then(|memory| memory.maximum_pages),
+            used: Parts { fixed: shape.initial_memory().0 - reserved_stack, heap: 0, linear_stack: 0, call_stack: 0 },
+            floor: 0,
+            refused: None,
+        }
+    }
+
+    pub(super) fn static_data_fits(&self) -> Result<(), Stop> {
+        self.fits(self.used).map_err(Stop::Memory)
+    }
+
+    pub(super) fn figures(&self, shortfall: Option<Shortfall>) -> (Bytes, MemoryUse) {
+        let used = self.used;
+        let parts = MemoryUse {
+            linear_peak_bytes: Bytes(used.total() - used.call_stack),
+            static_bytes: Bytes(used.fixed),
+            heap_bytes: Bytes(used.heap),
+            stack_bytes: Bytes(used.stack()),
+            needed_bytes: shortfall.map(|shortfall| Bytes(shortfall.needed.total())),
+        };
+        (Bytes(used.total()), parts)
+    }
+
+    fn fits(&self, needed: Parts) -> Result<(), Shortfall> {
+        let linear = self.reserved_stack + needed.fixed + needed.heap;
+        let bounds = [
+            (Bound::Memory, needed.total(), self.limits.memory_bytes),
+            (Bound::Stack, needed.stack(), self.limits.stack_bytes),
+            (Bound::ReservedStack, needed.linear_stack, Bytes(self.reserved_stack)),
+            (Bound::AddressSpace, linear, Bytes(ADDRESS_SPACE_PAGES * PAGE)),
+        ];
+        match bounds.into_iter().find(|(_, figure, limit)| *figure > limit.0) {
+            Some((bound, _, limit)) => Err(Shortfall { needed, bound, limit }),
+            None => Ok(()),
+        }
+    }
+
+    fn call_stack_allowed(&self) -> u64 {
+        let room = self.limits.memory_bytes.0 - self.used.total();
+        self.used.call_stack + room.min(self.limits.stack_bytes.0 - self.used.stack())
+    }
+}
+
+/// Brings the peak of the call stack, which the guest keeps for itself, into the account.
+pub(super) fn update(context: &mut Context<'_>) -> Parts {
+    context.data_mut().space.used.call_stack = Gauge::DepthPeak.get(context);
+    context.data().space.used
+}
+
+pub(super) fn start(context: &mut Context<'_>) -> Result<(), Stop> {
+    let used = context.data().space.used;
+    grant(context, used)
+}
+
+/// `memory.grow`: the old size in pages, or -1.
+pub(super) fn grow(context: &mut Context<'_>, pages: u32) -> Result<i32, Stop> {
+    meter::check(context)?;
+    let (used, pages) = (update(context), u64::from(pages));
+    let needed = Parts { heap: used.heap + pages * PAGE, ..used };
+    let memory = context.data().memory.expect("a valid module grows only a memory that it has");
+    if let Err(shortfall) = context.data().space.fits(needed) {
+        context.data_mut().space.refused = Some(shortfall);
+        return Ok(-1);
+    }
+    if context.data().space.maximum_pages.is_some_and(|maximum| memory.size(&*context) + pages > maximum) {
+        return Ok(-1);
+    }
+    context.data_mut().sizing_memory = true;
+    let grown = memory.grow(&mut *context, pages);
+    context.data_mut().sizing_memory = false;
+    let before = grown.map_err(|error| Stop::Host(format!("the host has no memory left: {}", error.root_cause())))?;
+    grant(context, needed)?;
+    meter::charge(context, pages * context.data().prices.grown_page)?;
+    Ok(before as i32)
+}
+
+pub(super) fn deepen(context: &mut Context<'_>, pointer: u32) -> Result<(), Stop> {
+    let top = context.data().space.reserved_stack;
+    let size = context.data().memory.map_or(0, |memory| memory.data_size(&*context) as u64);
+    if (top..=size).contains(&pointer.into()) {
+        // A coroutine's stack, in memory that is already counted.
+        return Ok(());
+    }
+    let depth = u64::from((top as u32).wrapping_sub(pointer));
+    let linear_stack = if depth > top { depth } else { depth.next_multiple_of(STACK_STEP).min(top) };
+    let needed = Parts { linear_stack, ..update(context) };
+    context.data().space.fits(needed).map_err(|shortfall| Stop::Stack { shortfall, function: None })?;
+    grant(context, needed)
+}
+
+pub(super) fn overflow(context: &mut Context<'_>, depth: u64, function: u32) -> Stop {
+    let needed = Parts { call_stack: depth, ..update(context) };
+    let shortfall = context.data().space.fits(needed).expect_err("the depth is past what was allowed");
+    Stop::Stack { shortfall, function: Some(function) }
+}
+
+/// Records what the guest now has, and tells its code how far it may go before it asks again.
+fn grant(context: &mut Context<'_>, used: Parts) -> Result<(), Stop> {
+    let space = &mut context.data_mut().space;
+    space.used = used;
+    let floor = (space.reserved_stack - used.linear_stack).saturating_sub(RED_ZONE) / PAGE * PAGE;
+    let (old_floor, allowed) = (std::mem::replace(&mut space.floor, floor), space.call_stack_allowed());
+    Gauge::DepthAllowed.set(context, allowed);
+    Gauge::StackGranted.set(context, used.linear_stack);
+    Gauge::Floor.set(context, floor);
+    let Some(memory) = context.data().memory.filter(|_| floor != old_floor) else { return Ok(()) };
+    let protection = if floor > old_floor { Protection::NONE } else { Protection::READ_WRITE };
+    let start = memory.data_ptr(&*context).wrapping_add(floor.min(old_floor) as usize);
+    // SAFETY: the pages lie in this store's linear memory, which never moves and is unmapped with the store.
+    // A guest's access to them is a trap. Bulk operators and host calls check the floor before they touch any.
+    unsafe { region::protect(start, floor.abs_diff(old_floor) as usize, protection) }
+        .map_err(|error| Stop::Host(format!("the host cannot protect the stack: {error}")))
+}

@@ -1,0 +1,144 @@
+//! WASI preview 1, with nothing of the host behind it.
+//!
+//! The types and their layout are wasmtime-wasi's. Its implementation is not used: that reads the host's clocks,
+//! really sleeps, and shows the times, inodes and order of host folders.
+
+mod clock;
+mod descriptors;
+mod imports;
+mod paths;
+mod process;
+mod ram;
+mod streams;
+mod transfer;
+mod tree;
+
+pub(super) use imports::{add_to, signature};
+pub(super) use streams::{Sink, Streams};
+
+use super::cost::{CostModel, PARTS_PER_FUEL, Prices};
+use super::ending::Stop;
+use super::options::RunOptions;
+use crate::files::Files;
+use crate::units::{Bytes, Fuel};
+use descriptors::Descriptors;
+use ram::Ram;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::SeedableRng;
+use tree::Tree;
+use wasmtime_wasi::p1::types::Errno;
+
+const PROGRAM_NAME: &str = "main";
+
+pub(super) struct System {
+    cost_model: CostModel,
+    args: Vec<String>,
+    env: Vec<String>,
+    random: ChaCha8Rng,
+    streams: Streams,
+    descriptors: Descriptors,
+    tree: Tree,
+    output: OutputAccount,
+}
+
+/// What counts against the output limit. Files count by how much they have grown, so removing one frees its room.
+struct OutputAccount {
+    limit: u64,
+    streamed: u64,
+    given_files: u64,
+    peak: u64,
+}
+
+impl System {
+    pub(super) fn new(options: &RunOptions, streams: Streams) -> Self {
+        let mut seed = [0; 32];
+        seed[..8].copy_from_slice(&options.seed.to_le_bytes());
+        let given_files = options.files.size().0;
+        System {
+            cost_model: options.cost_model,
+            args: [PROGRAM_NAME.to_owned()].into_iter().chain(options.args.iter().cloned()).collect(),
+            env: options.env.iter().map(|(name, value)| format!("{name}={value}")).collect(),
+            random: ChaCha8Rng::from_seed(seed),
+            streams,
+            descriptors: Descriptors::standard(),
+            tree: Tree::new(&options.files),
+            output: OutputAccount { limit: options.limits.output.0, streamed: 0, given_files, peak: 0 },
+        }
+    }
+
+    pub(super) fn flush(&mut self) -> Result<(), Stop> {
+        self.streams.stdout.flush().and_then(|()| self.streams.stderr.flush())
+    }
+
+    pub(super) fn peak_output(&self) -> Bytes {
+        Bytes(self.output.peak)
+    }
+
+    /// Standard output, standard error and the files.
+    pub(super) fn into_remains(self) -> (Vec<u8>, Vec<u8>, Files) {
+        (self.streams.stdout.into_captured(), self.streams.stderr.into_captured(), self.tree.into_files())
+    }
+
+    fn output_used(&self) -> u64 {
+        self.output.streamed + self.tree.size().saturating_sub(self.output.given_files)
+    }
+
+    fn check_output(&self, more: u64) -> Result<(), Stop> {
+        let needed = self.output_used().saturating_add(more);
+        if needed > self.output.limit { Err(Stop::Output { needed: Bytes(needed) }) } else { Ok(()) }
+    }
+
+    fn note_output(&mut self) {
+        self.output.peak = self.output.peak.max(self.output_used());
+    }
+}
+
+/// One call of the guest's into the system.
+struct Call<'a> {
+    system: &'a mut System,
+    ram: Ram<'a>,
+    prices: &'static Prices,
+    /// The fuel used before this call.
+    before: Fuel,
+    /// What this call costs so far.
+    price: u64,
+}
+
+impl Call<'_> {
+    fn charge(&mut self, fuel: u64) {
+        self.price = self.price.saturating_add(fuel);
+    }
+
+    fn charge_bytes(&mut self, count: u64, parts_each: u64) {
+        self.charge(count.saturating_mul(parts_each).div_ceil(PARTS_PER_FUEL));
+    }
+
+    fn charge_items(&mut self, count: u64) {
+        self.charge(count.saturating_mul(self.prices.item));
+    }
+}
+
+/// An error for the guest to handle, or its end.
+enum Failure {
+    Errno(Errno),
+    Stop(Stop),
+}
+
+type Answer<T = ()> = Result<T, Failure>;
+
+impl From<Errno> for Failure {
+    fn from(errno: Errno) -> Self {
+        Failure::Errno(errno)
+    }
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Failure::Stop(stop)
+    }
+}
+
+/// An enum or a set of flags, from the integer that a guest passed.
+fn decode<T: TryFrom<Raw>, Raw>(raw: Raw) -> Result<T, Errno> {
+    T::try_from(raw).map_err(|_| Errno::Inval)
+}

@@ -1,0 +1,20 @@
+//! Bytes into text.
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io::Read;
+
+/// Turns what has a byte-order mark into UTF-8 without one, and leaves all else as it is.
+pub(crate) fn unmarked(reader: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
+}
+
+pub(crate) fn unmarked_bytes(bytes: &[u8]) -> Vec<u8> {
+    let mut plain = Vec::with_capacity(bytes.len());
+    unmarked(bytes).read_to_end(&mut plain).expect("reading from memory cannot fail");
+    plain
+}
+
+/// Bytes that are not UTF-8 become U+FFFD.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(&unmarked_bytes(bytes)).into_owned()
+}

@@ -1,0 +1,25 @@
+//! C and C++, with clang and lld.
+
+mod compile;
+mod flags;
+mod scan;
+mod sysroot;
+
+pub(super) use compile::compile;
+pub(super) use flags::Flags;
+pub(super) use scan::{included_names, warnings};
+pub(super) use sysroot::{libraries, library_files};
+
+use super::install::Store;
+use super::language::Language;
+use super::submission::CompileOptions;
+use crate::error::Result;
+use sysroot::Sysroot;
+
+pub(super) fn install(store: &Store, language: Language) -> Result<()> {
+    let sysroot = Sysroot::install(store, language)?;
+    if language == Language::Cpp {
+        sysroot.precompiled_header(store, &Flags::new(language, &CompileOptions::default())?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! What a build gives: a module, or the compiler's refusal.
+
+use crate::error::Result;
+use crate::sandbox::{Origin, Program, Report, RunOptions, Sandbox, Status};
+
+/// A WASI module that was built from source.
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub(super) wasm: Vec<u8>,
+    pub(super) origin: Origin,
+}
+
+impl Module {
+    /// The module in binary form. It imports nothing but WASI preview 1.
+    pub fn wasm(&self) -> &[u8] {
+        &self.wasm
+    }
+
+    /// The compiler's warnings, with the user's file names.
+    pub fn diagnostics(&self) -> &str {
+        self.origin.compile_output.as_deref().unwrap_or_default()
+    }
+
+    /// Reasons why its answers may differ from a native build's.
+    pub fn warnings(&self) -> &[String] {
+        &self.origin.warnings
+    }
+
+    /// Makes it ready to run. Its reports will carry the toolchain id, the warnings and the user's file name.
+    pub fn load(self, sandbox: &Sandbox) -> Result<Program> {
+        sandbox.load_built(self.wasm, self.origin)
+    }
+}
+
+/// A source that the compiler rejected.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("compile error: {}", self.first_error())]
+pub struct CompileError {
+    pub(super) origin: Origin,
+}
+
+impl CompileError {
+    /// All that the compiler said, with the user's file names.
+    pub fn diagnostics(&self) -> &str {
+        self.origin.compile_output.as_deref().unwrap_or_default()
+    }
+
+    /// The report of a run with these options, which never started.
+    pub fn report(&self, options: &RunOptions) -> Report {
+        let mut report = Report::without_figures(Status::CompileError, Some(self.to_string()));
+        (report.limits, report.provenance) = (options.check().ok(), Some(options.provenance()));
+        self.origin.stamp(&mut report);
+        report
+    }
+
+    fn first_error(&self) -> String {
+        let line = self.diagnostics().lines().find(|line| line.contains("error: ")).unwrap_or("see the diagnostics");
+        line.replacen("fatal error: ", "", 1).replacen("error: ", "", 1)
+    }
+}
+
+/// A compiler's result, as the cache keeps it.
+pub(super) struct Product {
+    pub wasm: Option<Vec<u8>>,
+    pub diagnostics: String,
+}
+
+impl Product {
+    /// The diagnostics, a byte that UTF-8 never has, and the module if there is one.
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        [self.diagnostics.as_bytes(), &[0xff], self.wasm.as_deref().unwrap_or_default()].concat()
+    }
+
+    pub(super) fn from_bytes(mut bytes: Vec<u8>) -> Option<Self> {
+        let wasm = bytes.split_off(bytes.iter().position(|&byte| byte == 0xff)? + 1);
+        bytes.pop();
+        Some(Product { wasm: Some(wasm).filter(|wasm| !wasm.is_empty()), diagnostics: String::from_utf8(bytes).ok()? })
+    }
+}

@@ -1,0 +1,162 @@
+//! What is handed in, and the form in which a compiler sees it.
+
+use super::language::Language;
+use crate::error::{Error, Result};
+use crate::files::{Files, read_at_most};
+use crate::text;
+use crate::units::Bytes;
+use std::path::Path;
+
+const MAX_SOURCES: Bytes = Bytes::mib(16);
+const MAX_UNITS: usize = 256;
+
+/// How hard the compiler optimizes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Optimization {
+    /// `-O0`
+    None,
+    /// `-O1`
+    Basic,
+    /// `-O2`
+    #[default]
+    Full,
+    /// `-O3`
+    Aggressive,
+    /// `-Os`
+    Size,
+    /// `-Oz`
+    MinimalSize,
+}
+
+impl Optimization {
+    const ALL: [Self; 6] = [Self::None, Self::Basic, Self::Full, Self::Aggressive, Self::Size, Self::MinimalSize];
+
+    pub(crate) fn flag(self) -> &'static str {
+        ["-O0", "-O1", "-O2", "-O3", "-Os", "-Oz"][self as usize]
+    }
+}
+
+impl std::str::FromStr for Optimization {
+    type Err = String;
+
+    /// Takes `2`, `O2` or `-O2`.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let level = text.trim_start_matches('-').trim_start_matches(['O', 'o']);
+        Self::ALL.into_iter().find(|it| &it.flag()[2..] == level).ok_or_else(|| "expected 0, 1, 2, 3, s or z".into())
+    }
+}
+
+/// The choices that a user has over the compiler.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CompileOptions {
+    /// As for `-std=`, such as `c++17` or `gnu11`.
+    pub standard: Option<String>,
+    /// By default `-O2`.
+    pub optimization: Optimization,
+    /// Macros, each `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+}
+
+/// A program in source form: at most 16 MiB, in at most 256 source files.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Submission {
+    /// Whose or which it is. This has no effect on the module.
+    pub id: String,
+    /// All that the compiler may read. Every source file among them is compiled.
+    pub files: Files,
+    /// The main file, which is compiled as `language` whatever its name.
+    pub entry: String,
+    /// The language of the main file.
+    pub language: Language,
+    /// Flags for the compiler.
+    pub options: CompileOptions,
+}
+
+/// A submission as the compiler sees it.
+pub(super) struct Sources {
+    pub files: Files,
+    pub units: Vec<(String, Language)>,
+    /// The fixed name of a lone source file, and the user's own.
+    pub renamed: Option<(String, String)>,
+}
+
+impl Submission {
+    /// A submission of one file. Without a `language`, the name's extension decides.
+    pub fn from_source(name: &str, source: impl Into<Vec<u8>>, language: Option<Language>) -> Result<Self> {
+        let mut files = Files::new();
+        files.insert(name, source)?;
+        Self::from_files(name, files, language)
+    }
+
+    /// Reads a source file, or a folder of sources and headers.
+    pub fn from_path(path: impl AsRef<Path>, language: Option<Language>) -> Result<Self> {
+        let path = path.as_ref();
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+        if !path.is_dir() {
+            return Self::from_source(&name, read_at_most(path, MAX_SOURCES)?, language);
+        }
+        let mut files = Files::new();
+        files.insert_visible(path)?;
+        Self::from_files(&name, files, language)
+    }
+
+    /// A submission of any number of files. It is in C++ if any of them is.
+    pub fn from_files(id: &str, files: Files, language: Option<Language>) -> Result<Self> {
+        let known = files.iter().filter_map(|(name, content)| Some((name, Language::of_file(name, content)?)));
+        let lone = files.iter().next().filter(|_| files.iter().count() == 1).map(|(name, _)| name);
+        let Some((entry, found)) = known.max_by_key(|(_, language)| *language).or(lone.zip(language)) else {
+            let names: Vec<_> = Language::ALL.iter().map(|language| language.name()).collect();
+            return Err(Error::Input(format!("{id} has no source in a known language ({})", names.join(", "))));
+        };
+        let (id, entry, language) = (id.to_owned(), entry.to_owned(), language.unwrap_or(found));
+        Ok(Submission { id, files, entry, language, options: CompileOptions::default() })
+    }
+
+    pub(super) fn sources(&self) -> Result<Sources> {
+        let mut sources = Sources { files: Files::new(), units: Vec::new(), renamed: None };
+        if self.files.get(&self.entry).is_none() {
+            return Err(Error::Input(format!("{} has no file {}", self.id, self.entry)));
+        }
+        // The name reaches the module through `__FILE__` and line tables, so a lone file gets a fixed one.
+        let fixed = format!("main.{}", self.language);
+        let is_lone = self.files.iter().count() == 1;
+        for (name, content) in self.files.iter() {
+            let language = if name == self.entry { Some(self.language) } else { Language::of_file(name, content) };
+            let seen_as = if is_lone { &fixed } else { name };
+            sources.files.insert(
+                seen_as,
+                if language.is_some() || is_header(name) { text::unmarked_bytes(content) } else { content.to_vec() },
+            )?;
+            sources.units.extend(language.map(|language| (seen_as.to_owned(), language)));
+        }
+        if sources.files.size() > MAX_SOURCES || sources.units.len() > MAX_UNITS {
+            return Err(Error::Input(format!("{} is past the limit of {MAX_SOURCES} or {MAX_UNITS} sources", self.id)));
+        }
+        // A source that another one includes is not also compiled on its own.
+        let included = super::clang::included_names(&sources.files);
+        let is_included = |unit: &str| included.iter().any(|name| Path::new(unit).ends_with(name));
+        if !sources.units.iter().all(|(unit, _)| is_included(unit)) {
+            sources.units.retain(|(unit, _)| !is_included(unit));
+        }
+        sources.renamed = is_lone.then(|| (fixed, self.entry.clone()));
+        Ok(sources)
+    }
+}
+
+pub(crate) fn is_header(name: &str) -> bool {
+    let extension = Path::new(name).extension().unwrap_or_default();
+    ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "tpp"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+impl Sources {
+    /// Puts the user's file name wherever a message gives a place in the file.
+    pub(super) fn in_users_names(&self, text: &str) -> String {
+        match &self.renamed {
+            Some((fixed, own)) => text.replace(&format!("{fixed}:"), &format!("{own}:")),
+            None => text.to_owned(),
+        }
+    }
+}
