@@ -10,7 +10,7 @@ use wasmtime::WasmBacktrace;
 
 /// Toolchains show their own files under this path, so that a fault is placed in the user's code instead.
 pub(crate) const LIBRARY_PREFIX: &str = "/toolchain";
-const RUST_LIBRARY_PREFIX: &str = "/rustc/";
+const FOREIGN_LIBRARY_PREFIXES: [&str; 2] = ["/rustc/", "wasisdk:"];
 /// addr2line recurses over nested entries, so a crafted module could overflow the host's stack.
 const MAX_NESTING: isize = 256;
 
@@ -86,7 +86,7 @@ impl<'a> DebugInfo<'a> {
             let KnownCustom::Name(subsections) = section.as_known() else { continue };
             for subsection in subsections.map_while(Result::ok) {
                 if let Name::Function(map) = subsection {
-                    names.extend(map.into_iter().map_while(Result::ok).map(|it| (it.index, printable(it.name))));
+                    names.extend(map.into_iter().map_while(Result::ok).map(|it| (it.index, as_written(it.name))));
                 }
             }
         }
@@ -103,10 +103,11 @@ impl<'a> DebugInfo<'a> {
         let mut frames = Vec::new();
         let mut found = self.lines.as_ref().and_then(|lines| lines.find_frames(address).skip_all_loads().ok());
         while let Some(frame) = found.as_mut().and_then(|found| found.next().ok()?) {
-            let name = frame.function.and_then(|function| Some(printable(&function.raw_name().ok()?)));
+            let name = frame.function.and_then(|function| Some(as_written(&function.raw_name().ok()?)));
             let source = frame.location.and_then(|location| {
                 let file = location.file?.trim_start_matches("./");
-                let is_library = file.starts_with(LIBRARY_PREFIX) || file.starts_with(RUST_LIBRARY_PREFIX);
+                let is_library =
+                    [LIBRARY_PREFIX].iter().chain(&FOREIGN_LIBRARY_PREFIXES).any(|it| file.starts_with(it));
                 (!is_library).then(|| (printable(file), location.line.filter(|&line| line > 0)))
             });
             let is_readable = |name: &String| !name.starts_with("_Z") && !name.starts_with("_R");
@@ -117,6 +118,15 @@ impl<'a> DebugInfo<'a> {
         }
         frames
     }
+}
+
+/// clang gives `main` other names, by its signature.
+fn as_written(function: &str) -> String {
+    printable(if ["__original_main", "__main_argc_argv", "__main_void"].contains(&function) {
+        "main"
+    } else {
+        function
+    })
 }
 
 fn is_shallow(dwarf: &gimli::Dwarf<Section<'_>>) -> gimli::Result<bool> {

@@ -103,7 +103,8 @@ impl Call<'_> {
         let access = Rights::FD_READ | Rights::FD_WRITE;
         let of_files = Rights::FD_SEEK | Rights::FD_TELL | Rights::FD_FILESTAT_SET_SIZE | Rights::FD_ALLOCATE;
         let (fs_rights_base, fs_rights_inheriting) = match target {
-            Target::Folder(_) => (Rights::all() - access - of_files, Rights::all()),
+            // The right to truncate by path exists only to be dropped, and rights cannot be dropped here.
+            Target::Folder(_) => (Rights::all() - access - of_files - Rights::PATH_FILESTAT_SET_SIZE, Rights::all()),
             // A C library takes a device that cannot seek for a terminal, so every kind claims that it can.
             _ => ((Rights::all() - access) | (rights & access), Rights::empty()),
         };
@@ -143,6 +144,11 @@ impl Call<'_> {
 
     pub(super) fn fd_advise(&mut self, fd: u32, _offset: u64, _length: u64, advice: i32) -> Answer {
         decode::<Advice, _>(advice)?;
+        self.check_not_folder(fd)
+    }
+
+    /// A folder's descriptor is only for paths and listings, like one opened with `O_PATH` on Linux.
+    pub(super) fn check_not_folder(&mut self, fd: u32) -> Answer {
         match self.system.descriptors.get(fd)?.target {
             Target::Folder(_) => Err(Errno::Badf.into()),
             _ => Ok(()),

@@ -58,7 +58,7 @@ impl Call<'_> {
     }
 
     fn not_a_socket(&mut self, fd: u32) -> Answer {
-        self.system.descriptors.get(fd)?;
+        self.check_not_folder(fd)?;
         Err(Errno::Notsock.into())
     }
 }

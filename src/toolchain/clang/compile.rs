@@ -1,10 +1,10 @@
 //! One submission through the confined compiler and linker.
 
-use super::flags::{Flags, LINK};
-use super::scan;
+use super::flags::{ASSEMBLE, Flags, LINK, TARGET};
 use super::sysroot::{MAIN_FORMS, Sysroot};
+use super::{scan, zeroed};
 use crate::child::{self, Bounds};
-use crate::error::{Error, Result};
+use crate::error::{During, Error, Result};
 use crate::files::{Files, read_at_most};
 use crate::sandbox::{LIBRARY_PREFIX, MAX_MODULE};
 use crate::toolchain::confine::confine;
@@ -18,6 +18,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 const BOUNDS: Bounds = Bounds { cpu_time: Duration::from_secs(60), memory: Bytes::gib(2), file_size: MAX_MODULE };
+const ASSEMBLY: &str = "unit.s";
 /// What LLVM says, with the exit code of a plain error, when the fault is the host's.
 const HOST_FAULTS: [&str; 4] = ["LLVM ERROR: ", "IO failure on output stream", "failed to write", "failed to open"];
 
@@ -65,8 +66,12 @@ impl Workshop<'_> {
             }
             let object = format!("unit-{index}.o");
             // The leading `./` keeps a name that starts with `-` or `@` from being read as an option.
-            command.args(&self.flags.defines).args(["-iquote", ".", "-c", &format!("./{}", unit.0)]);
-            let verdict = self.run(command.args(["-o", &format!("../{object}")]).current_dir(&folder), work)?;
+            command.args(&self.flags.defines).args(["-iquote", ".", "-S", &format!("./{}", unit.0)]);
+            let mut verdict = self.run(command.args(["-o", &format!("../{ASSEMBLY}")]).current_dir(&folder), work)?;
+            if verdict.accepted {
+                diagnostics += &verdict.messages;
+                verdict = self.assemble(&object, work)?;
+            }
             diagnostics += &verdict.messages;
             if !verdict.accepted {
                 return Ok(Product { wasm: None, diagnostics });
@@ -80,6 +85,17 @@ impl Workshop<'_> {
         }
         let wasm = verdict.accepted.then(|| read_at_most(&work.join("main.wasm"), MAX_MODULE)).transpose()?;
         Ok(Product { wasm, diagnostics: diagnostics + &verdict.messages })
+    }
+
+    fn assemble(&self, object: &str, work: &Path) -> Result<Verdict> {
+        let (assembly, large_arrays) = zeroed::shrink(&read_at_most(&work.join(ASSEMBLY), BOUNDS.file_size)?);
+        write_file(&work.join(ASSEMBLY), &assembly)?;
+        let mut command = self.sysroot.zig.command("clang", work);
+        let verdict = self.run(command.args(TARGET).args(ASSEMBLE).args([ASSEMBLY, "-o", object]), work)?;
+        if verdict.accepted && !zeroed::restore(&work.join(object), &large_arrays).during("rewrite", object)? {
+            return Ok(Verdict { accepted: false, messages: "error: the global arrays take more than 4 GiB\n".into() });
+        }
+        Ok(verdict)
     }
 
     /// Tries each form of `main`, until the linker has no complaint about it.

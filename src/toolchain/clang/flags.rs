@@ -82,6 +82,10 @@ const SUBMISSION_IN_CPP: &[&str] = &[
     "-Wno-vla-cxx-extension",
 ];
 
+/// The type checker of the assembler rejects some of what the compiler rightly emits.
+pub(super) const ASSEMBLE: &[&str] =
+    &["-c", "-Wa,--no-type-check", "-mexception-handling", "-mreference-types", "-Wno-unused-command-line-argument"];
+
 pub(super) const LINK: &[&str] = &[
     "--export-memory",
     "--build-id=none",
@@ -147,7 +151,7 @@ impl Flags {
         let installed = Language::ALL.iter().flat_map(|&language| sysroot::libraries(language));
         let units = Language::ALL.iter().flat_map(|&language| self.of_unit(language));
         let parts = installed.chain([sysroot::runtime_name()]).chain(units).chain(self.defines.iter().cloned());
-        let digest = fingerprint(parts.chain(LINK.iter().map(|&flag| flag.to_owned())));
+        let digest = fingerprint(parts.chain(ASSEMBLE.iter().chain(LINK).map(|&flag| flag.to_owned())));
         format!("{}-{}{}-{}", zig::NAME, self.standard, self.optimization.flag(), &digest[..12])
     }
 }

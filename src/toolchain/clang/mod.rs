@@ -4,6 +4,7 @@ mod compile;
 mod flags;
 mod scan;
 mod sysroot;
+mod zeroed;
 
 pub(super) use compile::compile;
 pub(super) use flags::Flags;
