@@ -118,11 +118,12 @@ impl Workshop<'_> {
     fn run(&self, command: &mut Command, work: &Path) -> Result<Verdict> {
         confine(command, &self.store.folder, work)?;
         let ended = child::run(command.stdin(Stdio::null()).stdout(child::temporary_file()?), BOUNDS)?;
-        // Quoted source is indented, so a submission cannot pass for the compiler here.
+        // A line about the source is indented, or has a place before its `error:`.
         let blames_host = |line: &str| {
-            let words =
-                ["fatal error: ", "wasm-ld: ", "error: "].iter().fold(line, |rest, it| rest.trim_start_matches(it));
-            HOST_FAULTS.iter().any(|fault| words.starts_with(fault))
+            let words = ["fatal error: ", "wasm-ld: ", "error: ", "error in backend: "]
+                .iter()
+                .fold(line, |rest, it| rest.trim_start_matches(it));
+            HOST_FAULTS.iter().any(|fault| words.starts_with(fault)) && !words.contains(": error: ")
         };
         if !matches!(ended.status.code(), Some(0 | 1)) || ended.messages.lines().any(blames_host) {
             return Err(Error::Host(format!("the compiler crashed or passed its limits, which are {BOUNDS}")));

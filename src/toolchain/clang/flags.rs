@@ -14,7 +14,8 @@ pub(super) const TARGET: &[&str] = &[
     "-mcpu=lime1",
     "-nostdinc",
     // Without this, a leaf function takes stack for an array without moving the stack pointer, unseen by the meter.
-    "-mno-red-zone",
+    "-Xclang",
+    "-disable-red-zone",
     "-fwasm-exceptions",
     "-mllvm",
     "-wasm-use-legacy-eh=false",

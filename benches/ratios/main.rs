@@ -1,0 +1,7 @@
+//! Speed and memory targets. Each is a ratio of two figures from this one run, printed as a `ratio:` line.
+
+mod sandbox;
+mod support;
+
+criterion::criterion_group!(all, sandbox::empty_run, sandbox::host_memory);
+criterion::criterion_main!(all);

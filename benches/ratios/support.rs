@@ -1,0 +1,49 @@
+use criterion::Criterion;
+use fuelgauge::{Home, Program, Sandbox, Submission, Toolchain};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+/// The tests' home, so that the toolchain is installed once.
+pub static HOME: LazyLock<Home> =
+    LazyLock::new(|| Home::at(Path::new(env!("CARGO_TARGET_TMPDIR")).join("home")).unwrap());
+
+pub fn sandboxed(source: &str) -> Program {
+    let submission = Submission::from_source("bench.c", source, None).unwrap();
+    let module = Toolchain::new(&HOME).unwrap().build(&submission).unwrap().unwrap();
+    module.load(&Sandbox::new(&HOME).unwrap()).unwrap()
+}
+
+pub fn native(source: &str, folder: &Path) -> PathBuf {
+    std::fs::write(folder.join("native.c"), source).unwrap();
+    assert!(
+        Command::new("cc").args(["-O2", "native.c", "-o", "native"]).current_dir(folder).status().unwrap().success()
+    );
+    folder.join("native")
+}
+
+/// Has criterion measure `work`, and gives the median time of its samples. `None` if a filter left it out.
+pub fn median_time(criterion: &mut Criterion, name: &str, mut work: impl FnMut()) -> Option<Duration> {
+    let mut samples = Vec::new();
+    let mut group = criterion.benchmark_group("time");
+    group.sample_size(10).warm_up_time(Duration::from_secs(1)).bench_function(name, |bencher| {
+        bencher.iter_custom(|rounds| {
+            let started = Instant::now();
+            (0..rounds).for_each(|_| work());
+            samples.push(started.elapsed().div_f64(rounds as f64));
+            started.elapsed()
+        });
+    });
+    samples.sort();
+    samples.get(samples.len() / 2).copied()
+}
+
+pub fn print_ratio(what: &str, figure: Option<Duration>, reference: Option<Duration>, target: &str) {
+    if let (Some(figure), Some(reference)) = (figure, reference) {
+        println!(
+            "ratio: {what}: {figure:.1?} / {reference:.1?} = {:.2} (target: {target})",
+            figure.div_duration_f64(reference)
+        );
+    }
+}

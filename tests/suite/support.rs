@@ -1,0 +1,123 @@
+use assert_cmd::Command;
+use fuelgauge::{Home, Outcome, Program, Report, RunOptions, Sandbox, Submission, Toolchain, Tuning};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+/// All tests share one home, so that the toolchain is installed once.
+pub static HOME: LazyLock<Home> =
+    LazyLock::new(|| Home::at(Path::new(env!("CARGO_TARGET_TMPDIR")).join("home")).unwrap());
+pub static SANDBOX: LazyLock<Sandbox> = LazyLock::new(|| Sandbox::new(&HOME).unwrap());
+pub static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| Toolchain::new(&HOME).unwrap());
+
+/// A sandbox for each setting of the code generator.
+pub static EVERY_TUNING: LazyLock<[Sandbox; 4]> = LazyLock::new(|| {
+    [(true, true), (true, false), (false, true), (false, false)].map(|settings| {
+        let mut tuning = Tuning::default();
+        (tuning.optimize, tuning.copy_on_write) = settings;
+        Sandbox::tuned(&HOME, tuning).unwrap()
+    })
+});
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn options(change: impl FnOnce(&mut RunOptions)) -> RunOptions {
+    let mut options = RunOptions::default();
+    change(&mut options);
+    options
+}
+
+pub fn program(submission: &Submission) -> Program {
+    let module = TOOLCHAIN.build(submission).unwrap().unwrap_or_else(|error| panic!("{}", error.diagnostics()));
+    module.load(&SANDBOX).unwrap()
+}
+
+pub fn c(source: &str) -> Program {
+    program(&Submission::from_source("test.c", source, None).unwrap())
+}
+
+pub fn cpp(source: &str) -> Program {
+    program(&Submission::from_source("test.cpp", source, None).unwrap())
+}
+
+/// A program from `tests/guests`.
+pub fn guest(name: &str) -> Program {
+    program(&Submission::from_path(repository("tests/guests").join(name), None).unwrap())
+}
+
+pub fn run(program: &Program) -> Outcome {
+    program.run(&RunOptions::default()).unwrap()
+}
+
+/// The output of a run that must end well.
+pub fn output(program: &Program, options: &RunOptions) -> String {
+    let outcome = program.run(options).unwrap();
+    assert_eq!(outcome.report.message, None, "{}", String::from_utf8_lossy(&outcome.stderr));
+    String::from_utf8(outcome.stdout).unwrap()
+}
+
+pub fn without_host(mut report: Report) -> Report {
+    report.host = None;
+    report
+}
+
+/// The report of a module in text form, which must be the same under every setting of the code generator.
+pub fn wat(text: &str, options: &RunOptions) -> Report {
+    let reports = EVERY_TUNING.each_ref().map(|it| without_host(it.load(text).unwrap().run(options).unwrap().report));
+    assert!(reports.iter().all(|report| *report == reports[0]), "{text}\n{reports:#?}");
+    reports[0].clone()
+}
+
+/// A folder to run the command in.
+pub struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Desk(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The command as a plain process, for tests that must not wait for it.
+    pub fn process(&self, line: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_fuelgauge"));
+        command.args(shlex::split(line).unwrap()).current_dir(&self.0).env("FUELGAUGE_HOME", HOME.path());
+        command
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        Command::from_std(self.process(line))
+    }
+
+    /// The report that `--report -` gives, after checking the exit status.
+    pub fn report(&self, line: &str, status: i32) -> serde_json::Value {
+        let (command, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let ended = self.command(&format!("{command} --report - {rest}")).assert().code(status);
+        serde_json::from_slice(&ended.get_output().stdout).unwrap()
+    }
+
+    pub fn refuses(&self, line: &str, cause: &str) {
+        assert_refusal(&mut self.command(line), cause);
+    }
+}
+
+/// The command must end with status 2 and one line that names `cause`.
+pub fn assert_refusal(command: &mut Command, cause: &str) {
+    let said = String::from_utf8_lossy(&command.assert().code(2).get_output().stderr).into_owned();
+    let lines: Vec<_> =
+        said.lines().filter(|line| !line.starts_with("setting up") && !line.starts_with("warning")).collect();
+    assert!(matches!(lines[..], [line] if line.starts_with("error: ") && line.contains(cause)), "{cause}: {said}");
+}
