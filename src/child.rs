@@ -1,4 +1,4 @@
-//! Runs a compiler in a child process, under limits on the host's time and memory.
+//! Runs a tool in a child process, under limits on the host's time and memory.
 
 use crate::error::{During, Error, Result};
 use crate::units::{Bytes, Span};
@@ -32,13 +32,18 @@ pub(crate) struct Ended {
 }
 
 pub(crate) fn run(command: &mut Command, bounds: Bounds) -> Result<Ended> {
+    #[cfg(unix)]
+    impose(command, bounds);
+    run_within(command, bounds.cpu_time * WALL_TIME_PER_CPU_TIME)
+}
+
+/// With a limit on wall time alone.
+pub(crate) fn run_within(command: &mut Command, patience: Duration) -> Result<Ended> {
     let program = command.get_program().to_owned();
     let mut log = temporary_file()?;
     command.stderr(log.try_clone().during("start", &program)?);
-    #[cfg(unix)]
-    impose(command, bounds);
     let mut child = command.spawn().during("start", &program)?;
-    let deadline = Instant::now() + bounds.cpu_time * WALL_TIME_PER_CPU_TIME;
+    let deadline = Instant::now() + patience;
     let status = loop {
         if let Some(status) = child.try_wait().during("wait for", &program)? {
             break status;
@@ -53,6 +58,15 @@ pub(crate) fn run(command: &mut Command, bounds: Bounds) -> Result<Ended> {
         .and_then(|()| log.take(KEPT_MESSAGES.0).read_to_end(&mut messages))
         .during("read the messages of", &program)?;
     Ok(Ended { status, messages: String::from_utf8_lossy(&messages).into_owned() })
+}
+
+/// For a helper that is a second copy of this program.
+pub(crate) fn own_executable() -> Result<std::path::PathBuf> {
+    if cfg!(target_os = "linux") {
+        // This still works after an upgrade has replaced the file.
+        return Ok("/proc/self/exe".into());
+    }
+    std::env::current_exe().during("find", "the running executable")
 }
 
 pub(crate) fn temporary_file() -> Result<std::fs::File, Error> {

@@ -33,6 +33,9 @@ pub enum Error {
     /// The host ran out of something, or a compiler passed its limits on the host's time or memory.
     #[error("{0}")]
     Host(String),
+    /// The work was asked to stop, and has no result.
+    #[error("interrupted")]
+    Interrupted,
 }
 
 /// Names the operation and its object on a system error.

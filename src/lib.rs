@@ -20,10 +20,17 @@ mod cache;
 mod child;
 mod digest;
 mod error;
+pub mod experiment;
 mod files;
 mod home;
+mod interrupt;
+pub mod native;
 mod parallel;
+mod plot;
+mod regions;
 mod sandbox;
+mod stats;
+mod table;
 mod text;
 mod toolchain;
 mod units;
@@ -31,9 +38,12 @@ mod units;
 pub use error::{Error, Result};
 pub use files::Files;
 pub use home::Home;
+pub use interrupt::Interrupt;
+pub use regions::Region;
 pub use sandbox::{
     AppliedLimits, CostModel, HostUse, Input, Limits, MemoryUse, Outcome, Program, Provenance, Report, RunOptions,
     Sandbox, Status, TimeLimit, Tuning,
 };
+pub use stats::Summary;
 pub use toolchain::{CompileError, CompileOptions, Language, Module, Optimization, Progress, Submission, Toolchain};
 pub use units::{Bytes, Fuel, Span};

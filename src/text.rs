@@ -18,3 +18,15 @@ pub(crate) fn unmarked_bytes(bytes: &[u8]) -> Vec<u8> {
 pub(crate) fn decode(bytes: &[u8]) -> String {
     String::from_utf8_lossy(&unmarked_bytes(bytes)).into_owned()
 }
+
+/// Someone else's text, made fit for one line of a message.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars().take(200).map(|letter| if letter.is_control() { '?' } else { letter }).collect()
+}
+
+/// The start of some output, in quotes, with what cannot be seen spelled out.
+pub(crate) fn quoted(bytes: &[u8]) -> String {
+    const SHOWN: usize = 60;
+    let start = bstr::BStr::new(&bytes[..bytes.len().min(SHOWN)]);
+    format!("{start:?}{}", if bytes.len() > SHOWN { "..." } else { "" })
+}

@@ -278,3 +278,5 @@ int posix_memalign(void **out, size_t alignment, size_t request) {
 void *memalign(size_t alignment, size_t request) { return aligned_alloc(alignment, request); }
 void *valloc(size_t request) { return aligned_alloc(PAGE, request); }
 size_t malloc_usable_size(void *payload) { return payload ? size_of(chunk_of(payload)) - HEADER : 0; }
+
+size_t __fuelgauge_heap_handed_out(void) { return fresh ? fresh - (size_for((uintptr_t)&__heap_base) - HEADER) : 0; }

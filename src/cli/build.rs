@@ -16,6 +16,9 @@ pub struct Build {
     /// Where the module goes
     #[arg(long, short, value_name = "OUT.wasm")]
     output: PathBuf,
+    /// Build for this machine with your own compiler, unconfined, for `fuelgauge native`
+    #[arg(long)]
+    native: bool,
     #[command(flatten)]
     compile: CompileFlags,
 }
@@ -24,17 +27,16 @@ impl Build {
     pub fn execute(self) -> Result<Exit> {
         check_apart(&[&self.source], [self.output.as_path()])?;
         let submission = self.compile.submission(&self.source)?;
-        match progress::toolchain(&Home::from_env()?)?.build(&submission)? {
-            Ok(module) => {
-                module.diagnostics().lines().for_each(|line| say!("{line}"));
-                module.warnings().iter().for_each(|warning| say!("warning: {warning}"));
-                Destination::open(&self.output)?.write(module.wasm())?;
-                Ok(Exit::Success)
-            }
-            Err(rejection) => {
-                say!("{}", rejection.diagnostics().trim_end());
-                Ok(Exit::ProgramFailed)
-            }
+        let toolchain = progress::toolchain(&Home::from_env()?)?;
+        let built = match self.native {
+            true => toolchain.build_native(&submission, &self.output)?.map(|()| None),
+            false => toolchain.build(&submission)?.map(Some),
+        };
+        if let Ok(Some(module)) = &built {
+            module.diagnostics().lines().for_each(|line| say!("{line}"));
+            module.warnings().iter().for_each(|warning| say!("warning: {warning}"));
+            Destination::open(&self.output)?.write(module.wasm())?;
         }
+        Ok(Exit::unless(built.inspect_err(|rejection| say!("{}", rejection.diagnostics().trim_end())).is_err()))
     }
 }

@@ -1,7 +1,10 @@
 //! Arguments in, text out.
 
 mod build;
+mod compare;
 mod flags;
+mod monitor;
+mod native;
 mod output;
 mod progress;
 mod run;
@@ -28,6 +31,9 @@ enum Command {
     Run(Box<run::Run>),
     Build(build::Build),
     Setup(setup::Setup),
+    Native(native::Native),
+    Compare(Box<compare::Compare>),
+    Monitor(monitor::Monitor),
 }
 
 /// The process's exit status.
@@ -36,6 +42,22 @@ pub enum Exit {
     Success,
     ProgramFailed,
     ToolFailed,
+    /// What a shell reports for Ctrl-C.
+    Interrupted = 130,
+}
+
+impl Exit {
+    fn unless(program_failed: bool) -> Self {
+        if program_failed { Exit::ProgramFailed } else { Exit::Success }
+    }
+}
+
+/// From now on, Ctrl-C raises this instead of ending the process.
+fn on_ctrl_c() -> anyhow::Result<fuelgauge::Interrupt> {
+    let interrupt = fuelgauge::Interrupt::default();
+    let raised = interrupt.clone();
+    ctrlc::set_handler(move || raised.raise())?;
+    Ok(interrupt)
 }
 
 impl From<Exit> for ExitCode {
@@ -50,6 +72,9 @@ pub fn main() -> Exit {
             Command::Run(command) => command.execute(),
             Command::Build(command) => command.execute(),
             Command::Setup(command) => command.execute(),
+            Command::Native(command) => command.execute(),
+            Command::Compare(command) => command.execute(),
+            Command::Monitor(command) => command.execute(),
         },
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
             Err(anyhow::anyhow!("{}", error.to_string().lines().next().unwrap_or("").trim_start_matches("error: ")))

@@ -1,10 +1,12 @@
 //! Writing to the terminal and to report files.
 
 use anyhow::{Context, Result};
+use fuelgauge::{Region, Span};
 use serde::Serialize;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// A line on standard error. Unlike `eprintln!`, it does not panic when nobody is listening.
 macro_rules! say {
@@ -52,7 +54,51 @@ impl Destination {
     }
 
     pub fn write_json(&mut self, value: &impl Serialize) -> Result<()> {
-        self.write(serde_json::to_string_pretty(value)? + "\n")
+        self.write(json(value))
+    }
+}
+
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("a report is plain data") + "\n"
+}
+
+/// The files that a command was asked to write, one for each of its formats.
+pub struct Exports<const N: usize>([Option<Destination>; N], bool);
+
+impl<const N: usize> Exports<N> {
+    pub fn open(inputs: impl IntoIterator<Item = impl AsRef<Path>>, paths: [&Option<PathBuf>; N]) -> Result<Self> {
+        let (inputs, wanted): (Vec<_>, _) = (inputs.into_iter().collect(), paths.into_iter().flatten());
+        check_apart(&inputs.iter().map(AsRef::as_ref).collect::<Vec<_>>(), wanted.clone().map(PathBuf::as_path))?;
+        let dashes = wanted.filter(|path| is_dash(path)).count();
+        anyhow::ensure!(dashes <= 1, "only one format can go to standard output");
+        let mut exports = Exports([const { None }; N], dashes == 1);
+        for (destination, path) in exports.0.iter_mut().zip(paths) {
+            *destination = Destination::open_if(path.as_deref())?;
+        }
+        Ok(exports)
+    }
+
+    pub fn takes_stdout(&self) -> bool {
+        self.1
+    }
+
+    /// Writes each format that was asked for, then `shown`, which goes to standard output if that is free.
+    pub fn write(self, shown: &str, formats: [&dyn Fn() -> String; N]) -> Result<()> {
+        let takes_stdout = self.takes_stdout();
+        for (destination, format) in self.0.into_iter().zip(formats) {
+            destination.map_or(Ok(()), |mut destination| destination.write(format()))?;
+        }
+        if takes_stdout {
+            say!("{}", shown.trim_end());
+            return Ok(());
+        }
+        Destination::stdout().write(shown)
+    }
+}
+
+pub fn say_regions(regions: &[Region]) {
+    for Region { name, calls, time_ns, heap_bytes, .. } in regions {
+        say!("  region {name:?}: {}, heap {heap_bytes}, calls {calls}", Span(Duration::from_nanos(*time_ns)));
     }
 }
 

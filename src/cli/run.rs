@@ -2,7 +2,7 @@
 
 use super::Exit;
 use super::flags::{CompileFlags, LimitFlags, duration};
-use super::output::{Destination, check_apart, is_dash, say};
+use super::output::{Destination, check_apart, is_dash, say, say_regions};
 use super::progress;
 use anyhow::{Context, Result};
 use fuelgauge::{Fuel, Home, Input, Outcome, Report, RunOptions, Sandbox, Span, Status};
@@ -40,6 +40,9 @@ pub struct Run {
     /// The seed of the program's randomness
     #[arg(long, default_value_t = 0, allow_hyphen_values = true)]
     seed: u64,
+    /// Also count the 4 KiB pages that the program writes
+    #[arg(long)]
+    touched: bool,
     /// Real time after which fuelgauge gives up [default: 60s plus 100 times the time limit]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     watchdog: Option<Duration>,
@@ -62,6 +65,7 @@ impl Run {
         }
         written?;
         say!("{}", summary(&outcome.report));
+        say_regions(&outcome.report.regions);
         for wanted in &self.save {
             let (name, path) = wanted.split_once('=').unwrap_or((wanted, wanted));
             match outcome.files.get(name) {
@@ -69,7 +73,7 @@ impl Run {
                 None => say!("warning: the program left no file {name}"),
             }
         }
-        Ok(if outcome.report.status == Status::Ok { Exit::Success } else { Exit::ProgramFailed })
+        Ok(Exit::unless(outcome.report.status != Status::Ok))
     }
 
     fn measure(&self) -> Result<Outcome> {
@@ -103,7 +107,7 @@ impl Run {
         let mut options = RunOptions::default();
         options.args.clone_from(&self.args);
         options.env = self.env.iter().cloned().collect();
-        options.limits = self.limits.limits()?;
+        (options.limits, options.touched) = (self.limits.limits()?, self.touched);
         (options.seed, options.cost_model, options.watchdog) = (self.seed, self.limits.cost_model, self.watchdog);
         for (name, path) in self.file.iter().map(|file| named_path(file)) {
             options.files.insert_path(name, path).context("--file")?;
@@ -157,6 +161,7 @@ fn summary(report: &Report) -> String {
         lines.push(format!("  fuel    {fuel}"));
         lines.push(format!("  time    {} (virtual)", Span(time)));
         lines.push(format!("  memory  {total} (heap {heap}, static {fixed}, stack {stack})"));
+        lines.extend(memory.touched_bytes.map(|touched| format!("  touched {touched}")));
     }
     lines.join("\n")
 }

@@ -4,11 +4,10 @@
 //! input to standard output, and exits before `main`. So programs that use the library need no second binary.
 
 use super::engine::{Tuning, config};
-use crate::child::{self, Bounds, temporary_file};
+use crate::child::{self, Bounds, own_executable, temporary_file};
 use crate::error::{During, Error, Result};
 use crate::units::Bytes;
 use std::io::{self, Read, Seek, Write};
-use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
@@ -40,14 +39,6 @@ pub(super) fn compile(metered: &[u8], tuning: Tuning) -> Result<Vec<u8>> {
         Some(REJECTED) => Err(Error::Host(format!("the module could not be compiled: {}", ended.messages.trim()))),
         _ => Err(Error::Host(format!("the module is too costly to compile: the limits are {BOUNDS}"))),
     }
-}
-
-fn own_executable() -> Result<PathBuf> {
-    if cfg!(target_os = "linux") {
-        // This still works after an upgrade has replaced the file.
-        return Ok("/proc/self/exe".into());
-    }
-    std::env::current_exe().during("find", "the running executable")
 }
 
 // SAFETY: unless it is asked to compile, this only reads the environment. The rest needs the allocator, threads and

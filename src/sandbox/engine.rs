@@ -2,7 +2,7 @@
 
 use super::compiler;
 use super::guest::{self, Guest};
-use super::instrument::{Gauge, MEMORY_EXPORT};
+use super::instrument::{Gauge, MEMORY_EXPORT, TOUCHED_EXPORT};
 use super::shape::GUEST_FEATURES;
 use crate::cache::Cache;
 use crate::digest::fingerprint;
@@ -68,6 +68,7 @@ impl NativeStack {
 pub(super) struct Linked {
     pub pre: InstancePre<Guest>,
     pub memory: Option<ModuleExport>,
+    pub touched_map: Option<ModuleExport>,
     pub gauges: Vec<ModuleExport>,
 }
 
@@ -89,6 +90,7 @@ impl Sandbox {
         Ok(Linked {
             pre: linker.instantiate_pre(&module).map_err(host_error)?,
             memory: module.get_export_index(MEMORY_EXPORT),
+            touched_map: module.get_export_index(TOUCHED_EXPORT),
             gauges: Gauge::ALL.iter().filter_map(|gauge| module.get_export_index(gauge.name())).collect(),
         })
     }
@@ -134,6 +136,8 @@ pub(super) fn config(tuning: Tuning) -> Config {
     config
         .wasm_features(WasmFeatures::all(), false)
         .wasm_features(GUEST_FEATURES, true)
+        // These two are for the code that metering adds. Guests are checked without them.
+        .wasm_multi_memory(true)
         .wasm_branch_hinting(true)
         .consume_fuel(true)
         .operator_cost(nops_only())

@@ -52,7 +52,7 @@ pub(super) struct Execution {
 impl Execution {
     pub(super) fn start(program: &Program, options: &RunOptions, streams: Streams) -> Result<Self> {
         let limits = options.check()?;
-        let metering = Metering { cost_model: options.cost_model };
+        let metering = Metering { cost_model: options.cost_model, touched: options.touched };
         let linked = program.linked(metering, &limits)?;
         let watchdog = Watchdog { started: Instant::now(), patience: options.patience(&limits) };
         let guest = Guest {
@@ -61,6 +61,7 @@ impl Execution {
             space: Space::new(&program.0.shape, limits),
             system: System::new(options, streams),
             memory: None,
+            touched_map: None,
             gauges: Vec::new(),
             sizing_memory: false,
             table_elements: 0,
@@ -97,10 +98,11 @@ impl Execution {
         store.data_mut().sizing_memory = true;
         let instance = self.linked.pre.instantiate_async(&mut *store).await?;
         let mut export = |index| instance.get_module_export(&mut *store, index);
-        let memory = self.linked.memory.as_ref().and_then(|index| export(index)?.into_memory());
+        let memories =
+            [&self.linked.memory, &self.linked.touched_map].map(|index| export(index.as_ref()?)?.into_memory());
         let gauges = self.linked.gauges.iter().filter_map(|index| export(index)?.into_global()).collect();
         let guest = store.data_mut();
-        (guest.memory, guest.gauges, guest.sizing_memory) = (memory, gauges, false);
+        ([guest.memory, guest.touched_map], guest.gauges, guest.sizing_memory) = (memories, gauges, false);
         meter::start(&mut store.as_context_mut())?;
         hosted(&mut *store, space::start)?;
         for name in ENTRY_EXPORTS {
@@ -118,6 +120,7 @@ impl Execution {
             fuel = meter::used(&mut context);
             space::update(&mut context);
         }
+        let touched = self.metering.touched.then(|| space::touched(&context));
         let mut guest = self.store.into_data();
         let error = match guest.system.flush() {
             Ok(()) => result.err().unwrap_or_else(|| Stop::Exit(0).into()),
@@ -127,10 +130,11 @@ impl Execution {
         let mut report = Report::without_figures(ending.status, ending.message);
         if ending.status != Status::InternalError {
             let (fuel, model) = (fuel.min(self.limits.fuel), self.metering.cost_model);
-            let (total, parts) = guest.space.figures(ending.shortfall);
+            let (total, parts) = guest.space.figures(ending.shortfall, touched);
             report.exit_code = ending.exit_code;
             (report.fuel, report.time_ns) = (Some(fuel), Some(nanos(model.time(fuel))));
             (report.memory_bytes, report.memory) = (Some(total), Some(parts));
+            (report.regions, report.warnings) = guest.system.regions(fuel);
             report.output_bytes = Some(guest.system.peak_output());
         }
         report.limits = Some(self.limits);

@@ -24,6 +24,7 @@ pub(super) struct Guest {
     pub space: Space,
     pub system: System,
     pub memory: Option<Memory>,
+    pub touched_map: Option<Memory>,
     pub gauges: Vec<Global>,
     /// Set while the host makes or grows linear memory. Any other growth is of the exception heap.
     pub sizing_memory: bool,

@@ -75,6 +75,17 @@ impl Input {
         }
     }
 
+    /// Writes all of it.
+    pub fn write_to(&self, mut writer: impl Write) -> io::Result<()> {
+        let (mut reader, mut offset) = (InputReader::new(self.clone()), 0);
+        while offset < reader.len() {
+            let bytes = reader.bytes_from(offset)?;
+            writer.write_all(bytes)?;
+            offset += bytes.len() as u64;
+        }
+        writer.flush()
+    }
+
     pub(super) fn sha256(&self) -> &str {
         &self.0.sha256
     }

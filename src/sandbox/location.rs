@@ -2,7 +2,7 @@
 
 use super::instrument::{Metering, origin};
 use super::program::Program;
-use super::shape::printable;
+use crate::text::printable;
 use addr2line::gimli;
 use std::collections::HashMap;
 use wasmparser::{KnownCustom, Name, Parser, Payload};

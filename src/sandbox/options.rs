@@ -106,6 +106,8 @@ pub struct RunOptions {
     pub seed: u64,
     /// The prices of operators and host calls.
     pub cost_model: CostModel,
+    /// Whether to count the pages written. That slows the host, and changes no other figure.
+    pub touched: bool,
     /// Real time after which fuelgauge gives up, as its own failure. By default 60 s plus 100 times the time limit.
     pub watchdog: Option<Duration>,
 }

@@ -5,11 +5,12 @@ use super::execution::{Execution, Outcome};
 use super::instrument::{Metering, instrument};
 use super::options::RunOptions;
 use super::report::{AppliedLimits, Report};
-use super::shape::{Shape, printable};
+use super::shape::Shape;
 use super::wasi::{Sink, Streams};
 use crate::digest::sha256;
 use crate::error::{Error, Result};
 use crate::files::read_at_most;
+use crate::text::printable;
 use crate::units::Bytes;
 use std::collections::HashMap;
 use std::io::Write;
@@ -32,7 +33,7 @@ pub(crate) struct Origin {
 
 impl Origin {
     pub(crate) fn stamp(&self, report: &mut Report) {
-        report.warnings.clone_from(&self.warnings);
+        report.warnings.extend(self.warnings.iter().cloned());
         report.compile_output.clone_from(&self.compile_output);
         if let Some(provenance) = &mut report.provenance {
             provenance.toolchain.clone_from(&self.toolchain);

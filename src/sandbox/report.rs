@@ -1,6 +1,7 @@
 //! What a run leaves behind.
 
 use super::cost::CostModel;
+use crate::regions::Region;
 use crate::units::{Bytes, Fuel};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -36,6 +37,9 @@ pub struct Report {
     /// Standard output, standard error and the growth of files, at their peak.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output_bytes: Option<Bytes>,
+    /// What the program marked with `fuelgauge.h`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub regions: Vec<Region>,
     /// Reasons why the answer may differ from a native build's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -70,6 +74,7 @@ impl Report {
             memory_bytes: None,
             memory: None,
             output_bytes: None,
+            regions: Vec::new(),
             warnings: Vec::new(),
             compile_output: None,
             limits: None,
@@ -112,6 +117,9 @@ pub struct MemoryUse {
     pub heap_bytes: Bytes,
     /// The deepest stack in linear memory, plus the deepest call stack.
     pub stack_bytes: Bytes,
+    /// The 4 KiB pages of linear memory that were written, if they were counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub touched_bytes: Option<Bytes>,
     /// At a memory limit, the figure that the refused request would have led to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needed_bytes: Option<Bytes>,

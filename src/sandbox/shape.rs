@@ -2,6 +2,7 @@
 
 use super::wasi;
 use crate::error::{Error, Result};
+use crate::text::printable;
 use crate::units::Bytes;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -251,9 +252,4 @@ fn check_import(import: &wasmparser::Import<'_>, types: &Types) -> Result<()> {
         return Err(Error::Module(format!("the import `{name}` should have the type {expected}")));
     }
     Ok(())
-}
-
-/// Text from a module, made fit for one line of a message.
-pub(super) fn printable(text: &str) -> String {
-    text.chars().take(200).map(|letter| if letter.is_control() { '?' } else { letter }).collect()
 }

@@ -5,7 +5,7 @@
 
 use super::ending::Stop;
 use super::guest::Context;
-use super::instrument::Gauge;
+use super::instrument::{Gauge, TOUCHED_PAGE_BITS};
 use super::meter;
 use super::report::{AppliedLimits, MemoryUse};
 use super::shape::{PAGE, Shape};
@@ -80,13 +80,14 @@ impl Space {
         self.fits(self.used).map_err(Stop::Memory)
     }
 
-    pub(super) fn figures(&self, shortfall: Option<Shortfall>) -> (Bytes, MemoryUse) {
+    pub(super) fn figures(&self, shortfall: Option<Shortfall>, touched_bytes: Option<Bytes>) -> (Bytes, MemoryUse) {
         let used = self.used;
         let parts = MemoryUse {
             linear_peak_bytes: Bytes(used.total() - used.call_stack),
             static_bytes: Bytes(used.fixed),
             heap_bytes: Bytes(used.heap),
             stack_bytes: Bytes(used.stack()),
+            touched_bytes,
             needed_bytes: shortfall.map(|shortfall| Bytes(shortfall.needed.total())),
         };
         (Bytes(used.total()), parts)
@@ -116,6 +117,21 @@ impl Space {
 pub(super) fn update(context: &mut Context<'_>) -> Parts {
     context.data_mut().space.used.call_stack = Gauge::DepthPeak.get(context);
     context.data().space.used
+}
+
+/// The size of the pages that are marked as written.
+pub(super) fn touched(context: &Context<'_>) -> Bytes {
+    let map = context.data().touched_map.map_or(&[][..], |map| map.data(context));
+    let pages = context.data().memory.map_or(0, |memory| memory.data_size(context) >> TOUCHED_PAGE_BITS);
+    Bytes((map.iter().take(pages).filter(|&&mark| mark != 0).count() as u64) << TOUCHED_PAGE_BITS)
+}
+
+/// Marks what a host call has written.
+pub(super) fn touch(context: &mut Context<'_>, written: &[std::ops::Range<usize>]) {
+    let Some(map) = context.data().touched_map else { return };
+    for range in written {
+        map.data_mut(&mut *context)[range.start >> TOUCHED_PAGE_BITS..=(range.end - 1) >> TOUCHED_PAGE_BITS].fill(1);
+    }
 }
 
 pub(super) fn start(context: &mut Context<'_>) -> Result<(), Stop> {

@@ -3,6 +3,7 @@
 mod archive;
 mod clang;
 mod confine;
+mod host;
 mod install;
 mod language;
 mod module;
@@ -13,6 +14,8 @@ pub use install::Progress;
 pub use language::Language;
 pub use module::{CompileError, Module};
 pub use submission::{CompileOptions, Optimization, Submission};
+
+pub(crate) use host::WHOLE_PROGRAM;
 
 use crate::cache::Cache;
 use crate::digest::fingerprint;
@@ -44,6 +47,10 @@ impl Toolchain {
     pub fn with_progress(mut self, observer: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
         self.store.observer = Arc::new(observer);
         self
+    }
+
+    pub(crate) fn home(&self) -> &Home {
+        &self.store.home
     }
 
     /// Whether this system can keep a compiler from reading the host's files. That takes Linux with Landlock.

@@ -152,6 +152,11 @@ pub(crate) fn is_header(name: &str) -> bool {
 }
 
 impl Sources {
+    /// The language whose libraries the whole needs.
+    pub(super) fn language(&self) -> Language {
+        self.units.iter().map(|(_, language)| *language).max().unwrap_or(Language::C)
+    }
+
     /// Puts the user's file name wherever a message gives a place in the file.
     pub(super) fn in_users_names(&self, text: &str) -> String {
         match &self.renamed {

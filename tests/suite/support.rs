@@ -121,3 +121,15 @@ pub fn assert_refusal(command: &mut Command, cause: &str) {
         said.lines().filter(|line| !line.starts_with("setting up") && !line.starts_with("warning")).collect();
     assert!(matches!(lines[..], [line] if line.starts_with("error: ") && line.contains(cause)), "{cause}: {said}");
 }
+
+/// Starts a process, sends it Ctrl-C's signal once `ready` exists, and gives its exit code.
+#[cfg(target_os = "linux")]
+pub fn interrupt_when(mut process: std::process::Command, ready: &Path) -> Option<i32> {
+    use std::process::Stdio;
+    let mut child = process.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while !ready.exists() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    rustix::process::kill_process(rustix::process::Pid::from_child(&child), rustix::process::Signal::INT).unwrap();
+    child.wait().unwrap().code()
+}

@@ -1,5 +1,6 @@
 //! Rewrites one function: prices, the call-stack count, and checks on the stack pointer and bulk memory.
 
+use super::touched::as_store;
 use super::{Gauge, Hook, Indices, Metering};
 use crate::error::Result;
 use crate::sandbox::cost::{CHECKPOINT_INTERVAL, PARTS_PER_FUEL, Prices};
@@ -10,15 +11,20 @@ use wasmparser::{BinaryReader, FunctionBody, Operator};
 
 /// The locals that each function gains.
 #[derive(Clone, Copy)]
-enum Spare {
+pub(super) enum Spare {
     /// The call stack's depth, this frame included.
     Depth,
     Destination,
     Source,
     Length,
+    I64,
+    F32,
+    F64,
+    V128,
 }
 
-const SPARE_LOCALS: [(u32, ValType); 2] = [(1, ValType::I64), (3, ValType::I32)];
+const SPARE_LOCALS: [(u32, ValType); 6] =
+    [(1, ValType::I64), (3, ValType::I32), (1, ValType::I64), (1, ValType::F32), (1, ValType::F64), (1, ValType::V128)];
 
 pub(super) struct BodyWriter<'a> {
     pub code: Vec<u8>,
@@ -27,6 +33,7 @@ pub(super) struct BodyWriter<'a> {
     pub last_offset: usize,
     indices: Indices<'a>,
     prices: &'static Prices,
+    marks_pages: bool,
     first_spare: u32,
     frame_cost: i64,
 }
@@ -48,6 +55,7 @@ impl<'a> BodyWriter<'a> {
             last_offset: own.body.start,
             indices: Indices(shape),
             prices: metering.cost_model.prices(),
+            marks_pages: metering.touched,
             first_spare: own.locals,
             frame_cost: own.frame_cost as i64,
         };
@@ -104,7 +112,10 @@ impl<'a> BodyWriter<'a> {
                     self.watch_stack_pointer(stack);
                 }
             }
-            _ => self.code.extend(encoded),
+            _ => match as_store(&operator).filter(|_| self.marks_pages) {
+                Some((memarg, value)) => self.marked_store(encoded, memarg, value),
+                None => self.code.extend(encoded),
+            },
         }
         Ok(())
     }
@@ -158,8 +169,14 @@ impl<'a> BodyWriter<'a> {
                 writer.emit().local_get(address).i32_load8_u(byte).drop().unreachable().end();
             });
         }
+        // wasmtime looks at the fuel at a loop, and at a bulk operator only if it cannot see its length. An empty loop
+        // makes this a checkpoint always, so that marking pages cannot move the figure of a later trap.
+        self.emit().loop_(BlockType::Empty).end();
         self.emit().local_get(destination).local_get(source).local_get(length);
         self.code.extend(encoded);
+        if self.marks_pages {
+            self.mark_range();
+        }
         let price = self.prices.bulk_memory_byte as i64;
         self.emit().local_get(length).i64_extend_i32_u().i64_const(price).i64_mul();
         self.owe();
@@ -191,11 +208,11 @@ impl<'a> BodyWriter<'a> {
         self.emit().call(index);
     }
 
-    fn emit(&mut self) -> InstructionSink<'_> {
+    pub(super) fn emit(&mut self) -> InstructionSink<'_> {
         InstructionSink::new(&mut self.code)
     }
 
-    fn spare(&self, local: Spare) -> u32 {
+    pub(super) fn spare(&self, local: Spare) -> u32 {
         self.first_spare + local as u32
     }
 

@@ -5,6 +5,9 @@
 //! is free, and one engine serves every cost model.
 
 mod body;
+mod touched;
+
+pub(super) use touched::TOUCHED_PAGE_BITS;
 
 use super::cost::CostModel;
 use super::shape::Shape;
@@ -14,13 +17,14 @@ use std::convert::Infallible;
 use wasm_encoder::reencode::{self, Reencode};
 use wasm_encoder::{
     BranchHints, CodeSection, ConstExpr, ElementSection, EntityType, ExportKind, ExportSection, GlobalSection,
-    GlobalType, ImportSection, Module, RawSection, SectionId, TypeSection, ValType,
+    GlobalType, ImportSection, MemorySection, MemoryType, Module, RawSection, SectionId, TypeSection, ValType,
 };
 use wasmparser::{ExternalKind, Parser, Payload};
 
 /// The module that hooks are imported from. A guest's own imports from it are refused.
 pub(super) const HOOKS: &str = "fuelgauge";
 pub(super) const MEMORY_EXPORT: &str = "memory";
+pub(super) const TOUCHED_EXPORT: &str = "touched";
 /// The start function runs as part of the metered run, not of instantiation.
 pub(super) const ENTRY_EXPORTS: [&str; 2] = ["start", "_start"];
 
@@ -84,6 +88,7 @@ impl Gauge {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Metering {
     pub cost_model: CostModel,
+    pub touched: bool,
 }
 
 /// Where things are in the rewritten module. Hooks follow the guest's imports, and gauges its globals.
@@ -122,11 +127,12 @@ pub(super) fn instrument(wasm: &[u8], shape: &Shape, metering: Metering) -> Resu
     let mut indices = Indices(shape);
     let (mut types, mut imports) = (TypeSection::new(), ImportSection::new());
     let (mut globals, mut exports, mut elements) = (GlobalSection::new(), ExportSection::new(), ElementSection::new());
-    let mut unchanged = Vec::new();
+    let (mut memories, mut unchanged) = (MemorySection::new(), Vec::new());
     for payload in Parser::new(0).parse_all(wasm) {
         match payload? {
             Payload::TypeSection(section) => indices.parse_type_section(&mut types, section)?,
             Payload::ImportSection(section) => indices.parse_import_section(&mut imports, section)?,
+            Payload::MemorySection(section) => indices.parse_memory_section(&mut memories, section)?,
             Payload::GlobalSection(section) => indices.parse_global_section(&mut globals, section)?,
             Payload::ElementSection(section) => indices.parse_element_section(&mut elements, section)?,
             // An export also declares that `ref.func` may name the function. Numbers clash with no name of ours.
@@ -154,6 +160,11 @@ pub(super) fn instrument(wasm: &[u8], shape: &Shape, metering: Metering) -> Resu
     }
     if shape.memory.is_some() {
         exports.export(MEMORY_EXPORT, ExportKind::Memory, 0);
+        if metering.touched {
+            let (minimum, maximum) = (touched::MAP_PAGES, Some(touched::MAP_PAGES));
+            memories.memory(MemoryType { minimum, maximum, memory64: false, shared: false, page_size_log2: None });
+            exports.export(TOUCHED_EXPORT, ExportKind::Memory, touched::MAP_MEMORY);
+        }
     }
     let (mut code, mut hints) = (CodeSection::new(), BranchHints::new());
     for function in (shape.imported_functions..).take(shape.functions.len()) {
@@ -169,7 +180,9 @@ pub(super) fn instrument(wasm: &[u8], shape: &Shape, metering: Metering) -> Resu
         }
     };
     module.section(&types).section(&imports);
-    copy(&mut module, &[SectionId::Function, SectionId::Table, SectionId::Memory, SectionId::Tag]);
+    copy(&mut module, &[SectionId::Function, SectionId::Table]);
+    module.section(&memories);
+    copy(&mut module, &[SectionId::Tag]);
     module.section(&globals).section(&exports).section(&elements);
     copy(&mut module, &[SectionId::DataCount]);
     module.section(&hints).section(&code);

@@ -19,6 +19,7 @@ pub(super) enum Target {
     Stderr,
     Null,
     Random,
+    Marks,
     File(Inode),
     Folder(Inode),
 }
@@ -183,6 +184,7 @@ impl Call<'_> {
             Target::Stdout => (2, Filetype::Unknown, 0),
             Target::Stderr => (3, Filetype::Unknown, 0),
             Target::Null => (4, Filetype::CharacterDevice, 0),
+            Target::Marks => (6, Filetype::CharacterDevice, 0),
             Target::Random => (5, Filetype::CharacterDevice, 0),
         };
         Filestat { dev: 1, ino, filetype, nlink: 1, size, atim: START_OF_RUN, mtim: START_OF_RUN, ctim: START_OF_RUN }

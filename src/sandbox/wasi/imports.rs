@@ -4,7 +4,7 @@ use super::ram::Ram;
 use super::{Answer, Call, Failure};
 use crate::sandbox::ending::Stop;
 use crate::sandbox::guest::{Context, Guest, hosted};
-use crate::sandbox::meter;
+use crate::sandbox::{meter, space};
 use wasmparser::{FuncType, ValType};
 use wasmtime::{Caller, Linker};
 
@@ -101,12 +101,13 @@ fn serve(context: &mut Context<'_>, price: u64, body: impl FnOnce(&mut Call<'_>)
         Some(memory) => memory.data_and_store_mut(&mut *context),
         None => (&mut [][..], context.data_mut()),
     };
-    let ram = Ram::new(bytes, guest.space.floor);
+    let ram = Ram::new(bytes, guest.space.floor, guest.touched_map.is_some());
     let mut call = Call { system: &mut guest.system, ram, prices: guest.prices, before, price };
     let answer = body(&mut call);
     let steps = call.system.tree.take_steps();
     call.charge_items(steps);
-    let price = call.price;
+    let (price, written) = (call.price, call.ram.written.unwrap_or_default());
+    space::touch(context, &written);
     let paid = meter::charge(context, price);
     match answer {
         Ok(()) => paid.map(|()| 0),

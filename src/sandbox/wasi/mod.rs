@@ -6,6 +6,7 @@
 mod clock;
 mod descriptors;
 mod imports;
+mod marks;
 mod paths;
 mod process;
 mod ram;
@@ -20,8 +21,10 @@ use super::cost::{CostModel, PARTS_PER_FUEL, Prices};
 use super::ending::Stop;
 use super::options::RunOptions;
 use crate::files::Files;
+use crate::regions::{Region, overflow_warning};
 use crate::units::{Bytes, Fuel};
 use descriptors::Descriptors;
+use marks::Marks;
 use ram::Ram;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
@@ -38,6 +41,7 @@ pub(super) struct System {
     streams: Streams,
     descriptors: Descriptors,
     tree: Tree,
+    marks: Marks,
     output: OutputAccount,
 }
 
@@ -62,12 +66,18 @@ impl System {
             streams,
             descriptors: Descriptors::standard(),
             tree: Tree::new(&options.files),
+            marks: Marks::default(),
             output: OutputAccount { limit: options.limits.output.0, streamed: 0, given_files, peak: 0 },
         }
     }
 
     pub(super) fn flush(&mut self) -> Result<(), Stop> {
         self.streams.stdout.flush().and_then(|()| self.streams.stderr.flush())
+    }
+
+    /// The regions as of the end of the run, and any warning about them.
+    pub(super) fn regions(&mut self, fuel: Fuel) -> (Vec<Region>, Vec<String>) {
+        (self.marks.finish(fuel, self.cost_model), self.marks.overflowed.then(overflow_warning).into_iter().collect())
     }
 
     pub(super) fn peak_output(&self) -> Bytes {

@@ -7,8 +7,9 @@ use super::{Answer, Call, decode};
 use std::sync::Arc;
 use wasmtime_wasi::p1::types::{Errno, Lookupflags, Oflags, Rights};
 
-/// Names that programs written for Unix open. They are in no listing.
-const DEVICES: [(&str, Target); 6] = [
+/// Our own device, and those that programs written for Unix open. They are in no listing.
+const DEVICES: [(&str, Target); 7] = [
+    ("dev/fuelgauge", Target::Marks),
     ("dev/stdin", Target::Stdin),
     ("dev/stdout", Target::Stdout),
     ("dev/stderr", Target::Stderr),

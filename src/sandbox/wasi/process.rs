@@ -28,7 +28,10 @@ impl Call<'_> {
     }
 
     pub(super) fn random_get(&mut self, address: u32, length: u32) -> Answer {
-        self.system.random.fill_bytes(self.ram.bytes_mut(Buffer { address, length })?);
+        self.ram.fill_with(Buffer { address, length }, |room| {
+            self.system.random.fill_bytes(room);
+            Ok(room.len())
+        })?;
         self.charge_bytes(length.into(), self.prices.random_byte);
         Ok(())
     }

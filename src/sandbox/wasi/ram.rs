@@ -16,6 +16,8 @@ const MAX_PATH: u32 = 4096;
 pub(super) struct Ram<'a> {
     bytes: &'a mut [u8],
     floor: u64,
+    /// What has been written, if touched pages are counted.
+    pub written: Option<Vec<Range<usize>>>,
 }
 
 /// A buffer in the guest's memory.
@@ -26,24 +28,35 @@ pub(super) struct Buffer {
 }
 
 impl<'a> Ram<'a> {
-    pub(super) fn new(bytes: &'a mut [u8], floor: u64) -> Self {
-        Ram { bytes, floor }
+    pub(super) fn new(bytes: &'a mut [u8], floor: u64, notes_writes: bool) -> Self {
+        Ram { bytes, floor, written: notes_writes.then(Vec::new) }
     }
 
     pub(super) fn bytes(&self, buffer: Buffer) -> Answer<&[u8]> {
         Ok(&self.bytes[self.range(buffer)?])
     }
 
-    pub(super) fn bytes_mut(&mut self, buffer: Buffer) -> Answer<&mut [u8]> {
+    /// Lets `source` fill the start of a buffer. It says how many bytes it wrote.
+    pub(super) fn fill_with(&mut self, buffer: Buffer, source: impl FnOnce(&mut [u8]) -> Answer<usize>) -> Answer<u32> {
         let range = self.range(buffer)?;
-        Ok(&mut self.bytes[range])
+        let count = source(&mut self.bytes[range.clone()])?;
+        self.note_write(range.start, count);
+        Ok(count as u32)
+    }
+
+    fn note_write(&mut self, start: usize, count: usize) {
+        if let Some(written) = self.written.as_mut().filter(|_| count > 0) {
+            written.push(start..start + count);
+        }
     }
 
     /// Copies as much of `bytes` as fits, and says how much that was.
     pub(super) fn fill(&mut self, buffer: Buffer, bytes: &[u8]) -> Answer<u32> {
         let length = bytes.len().min(buffer.length as usize);
-        self.bytes_mut(Buffer { length: length as u32, ..buffer })?.copy_from_slice(&bytes[..length]);
-        Ok(length as u32)
+        self.fill_with(Buffer { length: length as u32, ..buffer }, |room| {
+            room.copy_from_slice(&bytes[..length]);
+            Ok(length)
+        })
     }
 
     /// Element `index` of the array at `address`.
@@ -54,6 +67,7 @@ impl<'a> Ram<'a> {
 
     pub(super) fn write<T: GuestType>(&mut self, address: u32, index: u32, value: T) -> Answer {
         let pointer = self.element(address, index)?;
+        self.note_write(pointer.offset() as usize, T::guest_size() as usize);
         GuestMemory::Unshared(self.bytes).write(pointer, value).map_err(failure)
     }
 

@@ -4,7 +4,7 @@ use super::descriptors::{Descriptor, Target};
 use super::ram::Buffer;
 use super::{Answer, Call, decode};
 use crate::sandbox::ending::Stop;
-use rand_chacha::rand_core::Rng;
+use crate::units::Fuel;
 use std::io::Read;
 use std::sync::Arc;
 use wasmtime_wasi::p1::types::{Errno, Fdflags, Rights, Whence};
@@ -84,21 +84,21 @@ impl Call<'_> {
     }
 
     fn read(&mut self, target: Target, offset: u64, buffer: Buffer) -> Answer<u64> {
-        let bytes = self.ram.bytes_mut(buffer)?;
-        let count = match target {
-            Target::Stdin => self.system.streams.stdin.read_at(offset, bytes),
-            Target::File(inode) => {
-                let content = self.system.tree.content(inode)?;
-                (&content[offset.min(content.len() as u64) as usize..]).read(bytes)
-            }
-            Target::Random => {
-                self.system.random.fill_bytes(bytes);
-                self.charge_bytes(buffer.length.into(), self.prices.random_byte);
-                Ok(buffer.length as usize)
-            }
-            _ => Ok(0),
-        };
-        Ok(count.map_err(|error| Stop::Host(format!("cannot read the input: {error}")))? as u64)
+        if target == Target::Random {
+            return self.random_get(buffer.address, buffer.length).map(|()| buffer.length.into());
+        }
+        let count = self.ram.fill_with(buffer, |room| {
+            let count = match target {
+                Target::Stdin => self.system.streams.stdin.read_at(offset, room),
+                Target::File(inode) => {
+                    let content = self.system.tree.content(inode)?;
+                    (&content[offset.min(content.len() as u64) as usize..]).read(room)
+                }
+                _ => Ok(0),
+            };
+            Ok(count.map_err(|error| Stop::Host(format!("cannot read the input: {error}")))?)
+        });
+        count.map(u64::from)
     }
 
     fn write(&mut self, target: Target, offset: u64, buffer: Buffer) -> Answer<u64> {
@@ -123,6 +123,9 @@ impl Call<'_> {
                 }
                 let content = Arc::make_mut(self.system.tree.content(inode)?);
                 content[offset as usize..end as usize].copy_from_slice(self.ram.bytes(buffer)?);
+            }
+            Target::Marks => {
+                self.system.marks.note(self.ram.bytes(buffer)?, self.before, Fuel(self.before.0 + self.price))?;
             }
             _ => {}
         }

@@ -35,7 +35,7 @@ struct Verdict {
 }
 
 pub(in crate::toolchain) fn compile(store: &Store, sources: &Sources, flags: &Flags) -> Result<Product> {
-    let language = sources.units.iter().map(|(_, language)| *language).max().unwrap_or(flags.language);
+    let language = sources.language();
     let sysroot = Sysroot::install(store, language)?;
     let wants_header = sources.units.iter().any(|unit| starts_with_whole_library(sources, unit, flags));
     let header = wants_header.then(|| sysroot.precompiled_header(store, flags)).transpose()?;
@@ -101,10 +101,11 @@ impl Workshop<'_> {
     /// Tries each form of `main`, until the linker has no complaint about it.
     fn link(&self, objects: &[String], language: Language, work: &Path) -> Result<Verdict> {
         for form in MAIN_FORMS {
-            let runtime = [format!("start-{language}.o"), "malloc.o".into(), "setjmp.o".into(), "tags.o".into()];
+            let runtime =
+                [&format!("start-{language}.o"), "malloc.o", "setjmp.o", "tags.o", "regions.a", &format!("{form}.a")];
             let mut command = self.sysroot.zig.command("wasm-ld", work);
             command.args(LINK).args(["-o", "main.wasm"]).args(objects);
-            command.args(runtime.into_iter().chain([format!("{form}.a")]).map(|name| self.sysroot.runtime.join(name)));
+            command.args(runtime.map(|name| self.sysroot.runtime.join(name)));
             let mut verdict = self.run(command.args(&self.sysroot.archives), work)?;
             if !verdict.messages.contains("(call_main.o)") {
                 verdict.messages =

@@ -105,7 +105,7 @@ const CPP_VERSIONS: &[&str] = &["20", "11", "14", "17", "23", "2a", "2b"];
 /// A user's options, checked.
 #[derive(Clone)]
 pub(in crate::toolchain) struct Flags {
-    pub language: Language,
+    language: Language,
     standard: String,
     optimization: Optimization,
     pub defines: Vec<String>,
@@ -133,10 +133,13 @@ impl Flags {
 
     /// The flags for a file in `language`, without the user's macros.
     pub(super) fn of_unit(&self, language: Language) -> Vec<String> {
-        let standard = if language == self.language { self.standard.clone() } else { default_standard(language) };
         let own = if language == Language::C { SUBMISSION_IN_C } else { SUBMISSION_IN_CPP };
-        let fixed = SUBMISSION.iter().chain(own).copied().chain([self.optimization.flag()]);
-        fixed.map(str::to_owned).chain([format!("-std={standard}")]).collect()
+        SUBMISSION.iter().chain(own).map(|&flag| flag.to_owned()).chain(self.for_any_compiler(language)).collect()
+    }
+
+    pub(in crate::toolchain) fn for_any_compiler(&self, language: Language) -> [String; 2] {
+        let standard = if language == self.language { self.standard.clone() } else { default_standard(language) };
+        [self.optimization.flag().to_owned(), format!("-std={standard}")]
     }
 
     pub(super) fn without_macros(&self) -> Self {

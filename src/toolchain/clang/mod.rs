@@ -9,7 +9,7 @@ mod zeroed;
 pub(super) use compile::compile;
 pub(super) use flags::Flags;
 pub(super) use scan::{included_names, warnings};
-pub(super) use sysroot::{libraries, library_files};
+pub(super) use sysroot::{libraries, library_files, write_runtime};
 
 use super::install::Store;
 use super::language::Language;

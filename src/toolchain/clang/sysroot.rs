@@ -17,7 +17,17 @@ macro_rules! embedded {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../../guests/runtime/", $name)))),*] };
 }
 
-const RUNTIME: &[(&str, &str)] = embedded!["malloc.c", "start.c", "call_main.c", "tags.s", "include/bits/stdc++.h"];
+const RUNTIME: &[(&str, &str)] = embedded![
+    "malloc.c",
+    "start.c",
+    "call_main.c",
+    "regions.c",
+    "whole_program.c",
+    "tags.s",
+    "include/bits/stdc++.h",
+    "include/fuelgauge.h",
+    "include/fuelgauge_native.h"
+];
 const RUNTIME_FLAGS: &[&str] = &["-O2", "-fno-builtin", "-fno-strict-aliasing", "-Wall", "-Wextra", "-Werror"];
 /// The forms of `main` that `call_main.c` knows, the usual one first.
 pub(super) const MAIN_FORMS: [&str; 4] = ["ARGUMENTS", "VOID", "VOID_ARGUMENTS", "ENVIRONMENT"];
@@ -171,9 +181,14 @@ fn build_libcxx(store: &Store, zig: &Zig, draft: &Path) -> Result<()> {
     archive(zig, work.path(), &draft.join(LIBCXX_FILES[0]), &objects)
 }
 
+pub(in crate::toolchain) fn write_runtime(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<()> {
+    let mut files = RUNTIME.iter().filter(|(name, _)| wanted(name));
+    files.try_for_each(|(name, text)| write_file(&folder.join(name), text.as_bytes()))
+}
+
 fn build_runtime(store: &Store, zig: &Zig, draft: &Path) -> Result<()> {
     store.announce("building the guest runtime", 0, 0);
-    RUNTIME.iter().try_for_each(|(name, text)| write_file(&draft.join(name), text.as_bytes()))?;
+    write_runtime(draft, |_| true)?;
     let compile = |language, arguments: &[&str], object: &str| {
         let mut command = clang(zig, language, draft);
         command.args(RUNTIME_FLAGS).arg("-Wno-unused-command-line-argument");
@@ -187,6 +202,9 @@ fn build_runtime(store: &Store, zig: &Zig, draft: &Path) -> Result<()> {
     for &language in Language::ALL {
         compile(language, &["start.c"], &format!("start-{language}.o"))?;
     }
+    compile(Language::C, &["regions.c"], "regions.o")?;
+    // In an archive, so that a program may have a `coreleft` of its own.
+    archive(zig, draft, &draft.join("regions.a"), &["regions.o".into()])?;
     for form in MAIN_FORMS {
         compile(Language::C, &[&format!("-DFORM_{form}"), "call_main.c"], "call_main.o")?;
         archive(zig, draft, &draft.join(format!("{form}.a")), &["call_main.o".into()])?;

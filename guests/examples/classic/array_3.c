@@ -1,0 +1,6 @@
+// Three static arrays of 4096 bytes, written in full.
+_Alignas(4096) volatile int x[1024], y[1024], z[1024];
+
+int main(void) {
+    for (int i = 0; i < 1024; i++) x[i] = y[i] = z[i] = i;
+}

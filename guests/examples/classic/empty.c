@@ -1,0 +1,2 @@
+// What the two series start from.
+int main(void) {}
