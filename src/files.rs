@@ -48,6 +48,11 @@ impl Files {
         Ok(())
     }
 
+    /// Adds those of `other`'s files whose names are free.
+    pub(crate) fn fill_from(&mut self, other: &Files) {
+        other.shared().for_each(|(name, bytes)| _ = self.insert_shared(name, bytes.clone()));
+    }
+
     /// Copies a host file, or a folder with all that it holds, to `name`. The name `.` is the top of the tree.
     ///
     /// Symbolic links inside a folder are refused, since they could bring in any file of the host.
@@ -111,7 +116,7 @@ impl Files {
         Bytes(self.total)
     }
 
-    fn insert_folder(&mut self, name: &str) -> Result<()> {
+    pub(crate) fn insert_folder(&mut self, name: &str) -> Result<()> {
         let ends = name.match_indices('/').map(|(end, _)| end).chain([name.len()]);
         for folder in ends.map(|end| &name[..end]).filter(|folder| !folder.is_empty()) {
             if self.files.contains_key(folder) {

@@ -24,6 +24,7 @@ pub mod experiment;
 mod files;
 mod home;
 mod interrupt;
+pub mod judge;
 pub mod native;
 mod parallel;
 mod plot;

@@ -1,6 +1,6 @@
-//! Rows of cells, for a terminal, Markdown or a spreadsheet. A cell's text stays text in each.
+//! Rows of cells, for a terminal, Markdown, a web page or a spreadsheet. A cell's text stays text in each.
 
-use crate::text::printable;
+use crate::text::{markup, printable};
 use comfy_table::{CellAlignment, presets};
 
 pub(crate) struct Table {
@@ -44,6 +44,22 @@ impl Table {
         self.drawn(presets::ASCII_MARKDOWN, |text| printable(text).chars().map(escape).collect())
     }
 
+    pub(crate) fn html(&self) -> String {
+        let class = |index| if self.has_figures(index) { " class=\"figure\"" } else { "" };
+        let classes: Vec<_> = (0..self.header.len()).map(class).collect();
+        let line = |tag: &str, texts: Vec<String>| {
+            let cells = texts.iter().zip(&classes).map(|(text, class)| format!("<{tag}{class}>{text}</{tag}>"));
+            format!("<tr>{}</tr>\n", cells.collect::<String>())
+        };
+        let rows = self.rows.iter().map(|row| line("td", row.iter().map(|cell| shown(cell, markup)).collect()));
+        let header = line("th", self.header.iter().map(|title| markup(title)).collect());
+        format!("<table>\n{header}{}</table>\n", rows.collect::<String>())
+    }
+
+    fn has_figures(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| matches!(row.get(column), Some(Cell::Figure(_))))
+    }
+
     pub(crate) fn csv(&self) -> String {
         // A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
         let inert = |text: &str| match text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) {
@@ -63,7 +79,7 @@ impl Table {
         table.load_style(style).set_header(self.header.iter().map(|title| escape(title)));
         table.add_rows(self.rows.iter().map(|row| row.iter().map(move |cell| shown(cell, escape))));
         for (index, column) in table.column_iter_mut().enumerate() {
-            if self.rows.iter().any(|row| matches!(row.get(index), Some(Cell::Figure(_)))) {
+            if self.has_figures(index) {
                 column.set_cell_alignment(CellAlignment::Right);
             }
         }

@@ -30,3 +30,10 @@ pub(crate) fn quoted(bytes: &[u8]) -> String {
     let start = bstr::BStr::new(&bytes[..bytes.len().min(SHOWN)]);
     format!("{start:?}{}", if bytes.len() > SHOWN { "..." } else { "" })
 }
+
+/// For XML and HTML. XML has no way to write most control characters, so they become U+FFFD.
+pub(crate) fn markup(text: &str) -> String {
+    let is_unwritable =
+        |letter: char| (letter.is_control() && !"\n\t".contains(letter)) || "\u{fffe}\u{ffff}".contains(letter);
+    quick_xml::escape::escape(text.replace(is_unwritable, "\u{fffd}")).into_owned()
+}

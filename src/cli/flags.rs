@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use clap::Args;
+use fuelgauge::judge::LanguageSettings;
 use fuelgauge::{Bytes, CompileOptions, CostModel, Fuel, Language, Limits, Optimization, Submission, TimeLimit};
 use std::path::Path;
 use std::time::Duration;
@@ -21,6 +22,9 @@ pub struct CompileFlags {
     /// Define a macro
     #[arg(long, short = 'D', value_name = "NAME[=VALUE]")]
     define: Vec<String>,
+    /// The main file, where a folder holds several programs
+    #[arg(long, value_name = "NAME")]
+    pub entry: Option<String>,
 }
 
 impl CompileFlags {
@@ -32,8 +36,20 @@ impl CompileFlags {
         options
     }
 
+    /// Where submissions are in several languages, a standard is for the one that it names.
+    pub fn settings_for(&self, language: Language) -> LanguageSettings {
+        let mut settings = LanguageSettings::default();
+        let named = |standard: &String| if standard.contains("++") { Language::Cpp } else { Language::C };
+        settings.std = self.std.clone().filter(|standard| named(standard) == language);
+        (settings.opt, settings.define) = (self.opt, self.define.clone());
+        settings
+    }
+
     pub fn submission(&self, path: &Path) -> Result<Submission> {
-        let mut submission = Submission::from_path(path, self.language)?;
+        let mut submission = match self.entry.as_ref().filter(|_| path.is_dir()) {
+            Some(entry) => Submission::from_folder(path, entry, self.language)?,
+            None => Submission::from_path(path, self.language)?,
+        };
         submission.options = self.options();
         Ok(submission)
     }

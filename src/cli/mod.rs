@@ -3,12 +3,15 @@
 mod build;
 mod compare;
 mod flags;
+mod judge;
+mod judging;
 mod monitor;
 mod native;
 mod output;
 mod progress;
 mod run;
 mod setup;
+mod verify;
 
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
@@ -34,6 +37,8 @@ enum Command {
     Native(native::Native),
     Compare(Box<compare::Compare>),
     Monitor(monitor::Monitor),
+    Judge(Box<judge::Judge>),
+    Verify(Box<verify::Verify>),
 }
 
 /// The process's exit status.
@@ -75,6 +80,8 @@ pub fn main() -> Exit {
             Command::Native(command) => command.execute(),
             Command::Compare(command) => command.execute(),
             Command::Monitor(command) => command.execute(),
+            Command::Judge(command) => command.execute(),
+            Command::Verify(command) => command.execute(),
         },
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
             Err(anyhow::anyhow!("{}", error.to_string().lines().next().unwrap_or("").trim_start_matches("error: ")))

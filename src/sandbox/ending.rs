@@ -30,6 +30,10 @@ pub(super) enum Stop {
     },
     /// A host call was given memory that the guest does not have, with the address if that is a closed one.
     BadPointer(Option<u32>),
+    /// It waits for a guest that waits for it.
+    Deadlock,
+    /// The guest that it was talking with has rejected it.
+    Dismissed,
     /// Not the guest's fault.
     Host(String),
 }
@@ -97,6 +101,8 @@ impl Ending {
             (Some(Stop::TooManyFiles { limit }), _) => {
                 return Ending::new(Status::OutputLimit, format!("output limit: made more than {limit} files"));
             }
+            (Some(Stop::Deadlock), _) => return Ending::new(Status::TimeLimit, DEADLOCK.into()),
+            (Some(Stop::Dismissed), _) => Fault::new("stopped, since the interactor had ended", false),
             (Some(Stop::Exit(code)), _) => Fault::new(format!("exited with code {code}"), true),
             _ => locate_fault(error, guest, |backtrace| program.trace(backtrace, metering)),
         };
@@ -144,6 +150,7 @@ fn locate_fault(error: &wasmtime::Error, guest: &Guest, trace: impl Fn(Option<&W
     Fault { what: format!("{}{}", fault.what, frames.place()), ..fault }
 }
 
+const DEADLOCK: &str = "time limit: the program and the interactor both wait for input; was the output flushed?";
 const UNREACHABLE: &str = "reached code marked unreachable (a panic, or undefined behaviour such as a missing return)";
 
 fn trap_text(trap: Trap) -> String {

@@ -91,7 +91,17 @@ impl Execution {
         self.conclude(result)
     }
 
-    async fn run(&mut self) -> wasmtime::Result<()> {
+    /// Two runs that take turns have one watchdog, and no CPU time of their own.
+    pub(super) fn share_thread(first: &mut Self, second: &mut Self) -> Watchdog {
+        let patience = first.store.data().meter.watchdog.patience + second.store.data().meter.watchdog.patience;
+        let watchdog = Watchdog { started: Instant::now(), patience };
+        for execution in [first, second] {
+            (execution.store.data_mut().meter.watchdog, execution.cpu_before) = (watchdog, None);
+        }
+        watchdog
+    }
+
+    pub(super) async fn run(&mut self) -> wasmtime::Result<()> {
         let store = &mut self.store;
         store.data().space.static_data_fits()?;
         store.set_fuel(u64::MAX)?;
@@ -113,7 +123,7 @@ impl Execution {
         Ok(())
     }
 
-    fn conclude(mut self, result: wasmtime::Result<()>) -> Outcome {
+    pub(super) fn conclude(mut self, result: wasmtime::Result<()>) -> Outcome {
         let mut context = self.store.as_context_mut();
         let mut fuel = Fuel(0);
         if !context.data().gauges.is_empty() {

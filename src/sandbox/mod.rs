@@ -5,6 +5,7 @@
 //! host in it), and `ending` says what became of it.
 
 mod compiler;
+mod conversation;
 mod cost;
 mod ending;
 mod engine;

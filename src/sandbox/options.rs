@@ -30,6 +30,15 @@ pub enum TimeLimit {
     Fuel(Fuel),
 }
 
+impl TimeLimit {
+    pub(crate) fn fuel(self, model: CostModel) -> Fuel {
+        match self {
+            TimeLimit::Time(time) => model.fuel(time),
+            TimeLimit::Fuel(fuel) => fuel,
+        }
+    }
+}
+
 /// What a run may use. A run that uses exactly a limit is within it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -58,10 +67,7 @@ impl Default for Limits {
 impl Limits {
     /// Fills in the defaults, and refuses a limit that makes no sense.
     pub fn apply(&self, model: CostModel) -> Result<AppliedLimits> {
-        let fuel = match self.time {
-            TimeLimit::Time(time) => model.fuel(time),
-            TimeLimit::Fuel(fuel) => fuel,
-        };
+        let fuel = self.time.fuel(model);
         let most_fuel = model.fuel(MAX_TIME);
         if fuel == Fuel(0) || fuel > most_fuel {
             return Err(Error::Input(format!(

@@ -1,5 +1,8 @@
 //! The languages that can be compiled, and how a file's name tells which it is in.
 
+use crate::error::{Error, Result};
+use crate::files::Files;
+use crate::text::printable;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -39,6 +42,29 @@ impl Language {
             return Some(Language::Cpp);
         }
         extension.parse().ok()
+    }
+
+    /// C files beside C++ ones are part of a C++ program.
+    pub(crate) fn of_files(id: &str, files: &Files) -> Result<Language> {
+        let languages = files.iter().filter_map(|(name, content)| Language::of_file(name, content));
+        languages.max().ok_or_else(|| Language::unknown(id, files))
+    }
+
+    pub(super) fn unknown(id: &str, files: &Files) -> Error {
+        let known: Vec<_> = Language::ALL.iter().map(|language| language.name()).collect();
+        let others: Vec<_> = files.iter().map(|(name, _)| name).filter(|name| !id.ends_with(name)).collect();
+        let found = if others.is_empty() { String::new() } else { format!("; it has {}", others.join(", ")) };
+        Error::Input(printable(&format!("{id} has no source in a known language ({}){found}", known.join(", "))))
+    }
+
+    /// Whether its programs are run by an interpreter, and so get a time limit of their own.
+    pub fn is_interpreted(self) -> bool {
+        false
+    }
+
+    /// Puts code around a source. Where the language has a way to, the source keeps its line numbers.
+    pub(crate) fn surround(self, before: &[u8], source: &[u8], after: &[u8]) -> Vec<u8> {
+        [before, b"\n#line 1\n", source, b"\n#line 1 \"(after the submission)\"\n", after].concat()
     }
 }
 

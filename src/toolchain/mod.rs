@@ -3,6 +3,7 @@
 mod archive;
 mod clang;
 mod confine;
+mod entry;
 mod host;
 mod install;
 mod language;
@@ -15,7 +16,9 @@ pub use language::Language;
 pub use module::{CompileError, Module};
 pub use submission::{CompileOptions, Optimization, Submission};
 
+pub(crate) use clang::included_names;
 pub(crate) use host::WHOLE_PROGRAM;
+pub(crate) use submission::is_code;
 
 use crate::cache::Cache;
 use crate::digest::fingerprint;
@@ -84,6 +87,10 @@ impl Toolchain {
     /// Names the compiler, flags and guest runtime. Under one id, one source always gives the same module.
     pub fn id(language: Language, options: &CompileOptions) -> Result<String> {
         Ok(clang::Flags::new(language, options)?.id())
+    }
+
+    pub(crate) fn check_options(language: Language, options: &CompileOptions) -> Result<()> {
+        clang::Flags::new(language, options).map(drop)
     }
 
     /// Compiles a submission, or finds it in the cache.

@@ -1,5 +1,6 @@
 //! What is handed in, and the form in which a compiler sees it.
 
+use super::entry;
 use super::language::Language;
 use crate::error::{Error, Result};
 use crate::files::{Files, read_at_most};
@@ -103,16 +104,30 @@ impl Submission {
         Self::from_files(&name, files, language)
     }
 
-    /// A submission of any number of files. It is in C++ if any of them is.
+    /// Reads a folder that holds several programs, of which `entry` is the one to build.
+    pub fn from_folder(folder: impl AsRef<Path>, entry: &str, language: Option<Language>) -> Result<Self> {
+        let mut files = Files::new();
+        files.insert_visible(folder.as_ref())?;
+        Self::with_entry(&folder.as_ref().display().to_string(), files, entry, language)
+    }
+
+    /// A submission of any number of files. It is in C++ if any of them is. Several programs among them are an error.
     pub fn from_files(id: &str, files: Files, language: Option<Language>) -> Result<Self> {
-        let known = files.iter().filter_map(|(name, content)| Some((name, Language::of_file(name, content)?)));
-        let lone = files.iter().next().filter(|_| files.iter().count() == 1).map(|(name, _)| name);
-        let Some((entry, found)) = known.max_by_key(|(_, language)| *language).or(lone.zip(language)) else {
-            let names: Vec<_> = Language::ALL.iter().map(|language| language.name()).collect();
-            return Err(Error::Input(format!("{id} has no source in a known language ({})", names.join(", "))));
-        };
-        let (id, entry, language) = (id.to_owned(), entry.to_owned(), language.unwrap_or(found));
-        Ok(Submission { id, files, entry, language, options: CompileOptions::default() })
+        let language = language.map_or_else(|| Language::of_files(id, &files), Ok)?;
+        let entry = entry::choose(id, &files)?.to_owned();
+        Self::with_entry(id, files, &entry, Some(language))
+    }
+
+    /// A submission whose main file is `entry`. Other programs among the files are left out of the build.
+    pub fn with_entry(id: &str, files: Files, entry: &str, language: Option<Language>) -> Result<Self> {
+        let language = language.map_or_else(|| Language::of_files(id, &files), Ok)?;
+        Ok(Submission {
+            id: id.to_owned(),
+            files,
+            entry: entry.to_owned(),
+            language,
+            options: CompileOptions::default(),
+        })
     }
 
     pub(super) fn sources(&self) -> Result<Sources> {
@@ -124,29 +139,34 @@ impl Submission {
         let fixed = format!("main.{}", self.language);
         let is_lone = self.files.iter().count() == 1;
         for (name, content) in self.files.iter() {
-            let language = if name == self.entry { Some(self.language) } else { Language::of_file(name, content) };
-            let seen_as = if is_lone { &fixed } else { name };
-            sources.files.insert(
-                seen_as,
-                if language.is_some() || is_header(name) { text::unmarked_bytes(content) } else { content.to_vec() },
-            )?;
-            sources.units.extend(language.map(|language| (seen_as.to_owned(), language)));
+            let content =
+                if name == self.entry || is_code(name) { text::unmarked_bytes(content) } else { content.to_vec() };
+            sources.files.insert(if is_lone { &fixed } else { name }, content)?;
         }
+        let entry = if is_lone { &fixed } else { &self.entry };
+        let mut units = entry::units(&sources.files);
+        units.retain(|(name, _)| name == entry || !entry::has_main(&sources.files, name));
+        if !units.iter().any(|(name, _)| name == entry) {
+            units.push((entry, self.language));
+        }
+        let is_taken_as_c = |name: &str| name == entry && self.language == Language::C;
+        sources.units = units
+            .into_iter()
+            .map(|(name, own)| (name.to_owned(), if is_taken_as_c(name) { Language::C } else { own }))
+            .collect();
         if sources.files.size() > MAX_SOURCES || sources.units.len() > MAX_UNITS {
             return Err(Error::Input(format!("{} is past the limit of {MAX_SOURCES} or {MAX_UNITS} sources", self.id)));
-        }
-        // A source that another one includes is not also compiled on its own.
-        let included = super::clang::included_names(&sources.files);
-        let is_included = |unit: &str| included.iter().any(|name| Path::new(unit).ends_with(name));
-        if !sources.units.iter().all(|(unit, _)| is_included(unit)) {
-            sources.units.retain(|(unit, _)| !is_included(unit));
         }
         sources.renamed = is_lone.then(|| (fixed, self.entry.clone()));
         Ok(sources)
     }
 }
 
-pub(crate) fn is_header(name: &str) -> bool {
+pub(crate) fn is_code(name: &str) -> bool {
+    is_header(name) || Language::of_file(name, &[]).is_some()
+}
+
+pub(super) fn is_header(name: &str) -> bool {
     let extension = Path::new(name).extension().unwrap_or_default();
     ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "tpp"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

@@ -2,15 +2,20 @@
 
 mod bad_input;
 mod caches;
+mod classes;
 mod command;
 mod compiling;
 mod determinism;
 mod faults;
 mod fuel;
+mod interaction;
+mod judging;
 mod memory;
 mod methods;
 mod monitor;
 mod native;
+mod packages;
 mod setup;
 mod support;
 mod system;
+mod verifying;

@@ -69,6 +69,48 @@ pub fn wat(text: &str, options: &RunOptions) -> Report {
     reports[0].clone()
 }
 
+/// Each file of one of the problems in `guests/problems`, by its path from there.
+pub fn problem_files(name: &str) -> Vec<(String, String)> {
+    let root = repository("guests/problems");
+    let files = walkdir::WalkDir::new(root.join(name)).into_iter().flatten().filter(|entry| entry.path().is_file());
+    let named = |path: &Path| path.strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/");
+    files.map(|entry| (named(entry.path()), std::fs::read_to_string(entry.path()).unwrap())).collect()
+}
+
+pub fn zip_of(files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in files {
+        writer.start_file(name.as_ref(), zip::write::SimpleFileOptions::DEFAULT).unwrap();
+        std::io::Write::write_all(&mut writer, content.as_ref()).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+/// Each submission of a report of `judge`, as its verdict and any score, such as `WA 2`.
+pub fn grades(report: &serde_json::Value) -> Vec<String> {
+    let shown = |grade: &serde_json::Value| {
+        let score = grade["score"].as_f64().map(|score| format!(" {score}"));
+        format!("{}{}", grade["verdict"].as_str().unwrap(), score.unwrap_or_default())
+    };
+    report["submissions"].as_array().unwrap().iter().map(shown).collect()
+}
+
+/// One key of each element of an array, as text.
+pub fn column(array: &serde_json::Value, key: &str) -> Vec<String> {
+    array.as_array().unwrap().iter().map(|element| element[key].as_str().unwrap_or_default().to_owned()).collect()
+}
+
+pub fn strip_hosts(value: &mut serde_json::Value) {
+    match value {
+        serde_json::Value::Object(object) => {
+            object.remove("host");
+            object.values_mut().for_each(strip_hosts);
+        }
+        serde_json::Value::Array(array) => array.iter_mut().for_each(strip_hosts),
+        _ => {}
+    }
+}
+
 /// A folder to run the command in.
 pub struct Desk(tempfile::TempDir);
 
@@ -81,6 +123,11 @@ impl Desk {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), content).unwrap();
         self
+    }
+
+    /// With a copy of one of the problems in `guests/problems`.
+    pub fn with_problem(self, name: &str) -> Self {
+        problem_files(name).iter().fold(self, |desk, (path, content)| desk.with(path, content))
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

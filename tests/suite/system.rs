@@ -146,7 +146,7 @@ proptest! {
                     ("fd_read" | "fd_write" | "fd_pread" | "fd_pwrite", 1) => 8,
                     ("fd_read" | "fd_write" | "fd_pread" | "fd_pwrite", 2) => value.min(1),
                     ("args_get" | "poll_oneoff", 0 | 1) => value & !7,
-                    (name, _) if index == last && !name.starts_with("path_") || name == "path_open" && index == last => value & !7,
+                    (name, _) if index == last && (name == "path_open" || !name.starts_with("path_")) => value & !7,
                     _ => value,
                 };
                 text += &format!("({}.const {})", kind(letter), if letter == 'l' { value } else { i64::from(value as i32) });

@@ -58,7 +58,7 @@ fn supervise(socket: UnixStream) -> io::Result<()> {
     std::thread::spawn(move || reap_all(id, &events));
     std::thread::spawn(move || {
         let _ = reader.read_line(&mut line);
-        stop.send(Event::AskedToStop)
+        let _ = stop.send(Event::AskedToStop);
     });
     // SAFETY: ignoring a signal is always sound. The parent may be gone, and the command must still be ended.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };

@@ -86,6 +86,9 @@ impl Call<'_> {
         if let Some(inode) = self.system.descriptors.take(fd)?.inode() {
             self.system.tree.close(inode);
         }
+        if let Some(pipe) = self.system.streams.stdout.pipe() {
+            pipe.state().is_closed |= self.system.descriptors.0.iter().flatten().all(|it| it.target != Target::Stdout);
+        }
         Ok(())
     }
 
@@ -179,8 +182,9 @@ impl Call<'_> {
     pub(super) fn stat(&self, target: Target) -> Filestat {
         let (ino, filetype, size) = match target {
             Target::File(inode) | Target::Folder(inode) => return self.system.tree.stat(inode),
-            Target::Stdin => (1, Filetype::RegularFile, self.system.streams.stdin.len()),
+            Target::Stdin if let Some(size) = self.system.streams.stdin.size() => (1, Filetype::RegularFile, size),
             // WASI has no name for a pipe.
+            Target::Stdin => (1, Filetype::Unknown, 0),
             Target::Stdout => (2, Filetype::Unknown, 0),
             Target::Stderr => (3, Filetype::Unknown, 0),
             Target::Null => (4, Filetype::CharacterDevice, 0),

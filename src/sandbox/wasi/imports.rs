@@ -5,6 +5,7 @@ use super::{Answer, Call, Failure};
 use crate::sandbox::ending::Stop;
 use crate::sandbox::guest::{Context, Guest, hosted};
 use crate::sandbox::{meter, space};
+use std::task::Poll;
 use wasmparser::{FuncType, ValType};
 use wasmtime::{Caller, Linker};
 
@@ -33,7 +34,7 @@ macro_rules! functions {
             linker.func_wrap(MODULE, "proc_exit", |caller: Caller<'_, Guest>, code: u32| {
                 hosted(caller, |_| Err::<(), _>(Stop::Exit(code)))
             })?;
-            Ok(())
+            add_waiting_calls(linker)
         }
 
         pub(in crate::sandbox) fn signature(module: &str, name: &str) -> Option<FuncType> {
@@ -92,6 +93,42 @@ functions! {
     system_call sock_recv(fd: u32, vectors: u32, count: u32, flags: u32, out: u32, flags_out: u32);
     system_call sock_send(fd: u32, vectors: u32, count: u32, flags: u32, out: u32);
     system_call sock_shutdown(fd: u32, how: u32);
+}
+
+/// Replaces the two calls at which a guest may give its turn to another. Waiting costs no fuel.
+fn add_waiting_calls(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
+    type Transfer = (u32, u32, u32, u32);
+    linker.allow_shadowing(true);
+    linker.func_wrap_async(
+        MODULE,
+        "fd_read",
+        |mut caller: Caller<'_, Guest>, (fd, vectors, count, out): Transfer| {
+            Box::new(async move {
+                while caller.data_mut().system.must_wait_to_read(fd) {
+                    pass_turn().await;
+                }
+                let price = caller.data().prices.system_call;
+                hosted(caller, |context| serve(context, price, |call| call.fd_read(fd, vectors, count, out)))
+            })
+        },
+    )?;
+    linker.func_wrap_async(MODULE, "fd_write", |caller: Caller<'_, Guest>, (fd, vectors, count, out): Transfer| {
+        Box::new(async move {
+            if caller.data().system.streams.stdout.pipe().is_some_and(|pipe| pipe.state().has_long_backlog()) {
+                pass_turn().await;
+            }
+            let price = caller.data().prices.system_call;
+            hosted(caller, |context| serve(context, price, |call| call.fd_write(fd, vectors, count, out)))
+        })
+    })?;
+    Ok(())
+}
+
+/// Whoever runs guests polls them in a loop, so nothing needs waking.
+async fn pass_turn() {
+    let mut has_passed = false;
+    std::future::poll_fn(|_| if std::mem::replace(&mut has_passed, true) { Poll::Ready(()) } else { Poll::Pending })
+        .await
 }
 
 /// A guest that is out of fuel has no more effects, and every call is paid for, whatever its answer.

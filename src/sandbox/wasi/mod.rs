@@ -8,6 +8,7 @@ mod descriptors;
 mod imports;
 mod marks;
 mod paths;
+mod pipe;
 mod process;
 mod ram;
 mod streams;
@@ -15,7 +16,8 @@ mod transfer;
 mod tree;
 
 pub(super) use imports::{add_to, signature};
-pub(super) use streams::{Sink, Streams};
+pub(super) use pipe::Pipe;
+pub(super) use streams::{Sink, Source, Streams};
 
 use super::cost::{CostModel, PARTS_PER_FUEL, Prices};
 use super::ending::Stop;
@@ -23,7 +25,7 @@ use super::options::RunOptions;
 use crate::files::Files;
 use crate::regions::{Region, overflow_warning};
 use crate::units::{Bytes, Fuel};
-use descriptors::Descriptors;
+use descriptors::{Descriptors, Target};
 use marks::Marks;
 use ram::Ram;
 use rand_chacha::ChaCha8Rng;
@@ -87,6 +89,13 @@ impl System {
     /// Standard output, standard error and the files.
     pub(super) fn into_remains(self) -> (Vec<u8>, Vec<u8>, Files) {
         (self.streams.stdout.into_captured(), self.streams.stderr.into_captured(), self.tree.into_files())
+    }
+
+    /// Whether a read of `fd` has to wait for another guest.
+    fn must_wait_to_read(&mut self, fd: u32) -> bool {
+        let Source::Pipe(pipe) = &self.streams.stdin else { return false };
+        let is_stdin = self.descriptors.get(fd).is_ok_and(|it| it.target == Target::Stdin);
+        is_stdin && pipe.state().begin_read()
     }
 
     fn output_used(&self) -> u64 {

@@ -1,26 +1,47 @@
 //! Where a guest's standard streams lead.
 
+use super::pipe::Pipe;
 use crate::sandbox::ending::Stop;
 use crate::sandbox::input::InputReader;
 use crate::sandbox::options::RunOptions;
 use std::io::{self, Write};
 
 pub(in crate::sandbox) struct Streams {
-    pub stdin: InputReader,
+    pub stdin: Source,
     pub stdout: Sink,
     pub stderr: Sink,
 }
 
 impl Streams {
     pub(in crate::sandbox) fn captured(options: &RunOptions) -> Self {
-        let stdin = InputReader::new(options.stdin.clone());
+        let stdin = Source::Whole(InputReader::new(options.stdin.clone()));
         Streams { stdin, stdout: Sink::Capture(Vec::new()), stderr: Sink::Capture(Vec::new()) }
+    }
+}
+
+pub(in crate::sandbox) enum Source {
+    Whole(InputReader),
+    Pipe(Pipe),
+}
+
+impl Source {
+    /// A pipe has no size, and no offsets.
+    pub(super) fn size(&self) -> Option<u64> {
+        if let Source::Whole(reader) = self { Some(reader.len()) } else { None }
+    }
+
+    pub(super) fn read_at(&mut self, offset: u64, room: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Source::Whole(reader) => reader.read_at(offset, room),
+            Source::Pipe(pipe) => Ok(pipe.state().read(room)),
+        }
     }
 }
 
 pub(in crate::sandbox) enum Sink {
     Capture(Vec<u8>),
     Forward(Box<dyn Write + Send>),
+    Pipe(Pipe),
 }
 
 impl Sink {
@@ -28,21 +49,29 @@ impl Sink {
         match self {
             Sink::Capture(kept) => kept.write_all(bytes),
             Sink::Forward(writer) => writer.write_all(bytes),
+            Sink::Pipe(pipe) => {
+                pipe.state().write(bytes);
+                Ok(())
+            }
         }
         .map_err(undelivered)
     }
 
     pub(super) fn flush(&mut self) -> Result<(), Stop> {
         match self {
-            Sink::Capture(_) => Ok(()),
+            Sink::Capture(_) | Sink::Pipe(_) => Ok(()),
             Sink::Forward(writer) => writer.flush().map_err(undelivered),
         }
+    }
+
+    pub(super) fn pipe(&self) -> Option<&Pipe> {
+        if let Sink::Pipe(pipe) = self { Some(pipe) } else { None }
     }
 
     pub(super) fn into_captured(self) -> Vec<u8> {
         match self {
             Sink::Capture(kept) => kept,
-            Sink::Forward(_) => Vec::new(),
+            Sink::Forward(_) | Sink::Pipe(_) => Vec::new(),
         }
     }
 }

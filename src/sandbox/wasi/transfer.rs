@@ -1,4 +1,4 @@
-//! Reading, writing and seeking. A read or write is never short, so none depends on the host's buffers.
+//! Reading, writing and seeking. Only a read from another guest can be short, so none depends on the host's buffers.
 
 use super::descriptors::{Descriptor, Target};
 use super::ram::Buffer;
@@ -37,7 +37,7 @@ impl Call<'_> {
         let Descriptor { target, position, .. } = *self.system.descriptors.get(fd)?;
         let base = match (target, decode(whence)?) {
             (Target::Folder(_), _) => return Err(Errno::Badf.into()),
-            (Target::Stdout | Target::Stderr, _) => return Err(Errno::Spipe.into()),
+            _ if self.is_stream(target) => return Err(Errno::Spipe.into()),
             (_, Whence::Set) => 0,
             (_, Whence::Cur) => position,
             (_, Whence::End) => self.stat(target).size,
@@ -57,13 +57,18 @@ impl Call<'_> {
         Ok(self.stat(target).size.saturating_sub(position))
     }
 
+    fn is_stream(&self, target: Target) -> bool {
+        let is_piped_input = target == Target::Stdin && self.system.streams.stdin.size().is_none();
+        is_piped_input || matches!(target, Target::Stdout | Target::Stderr)
+    }
+
     fn transfer(&mut self, fd: u32, direction: Rights, at: At, (vectors, count): (u32, u32), out: u32) -> Answer {
         let Descriptor { target, position, flags, rights, .. } = *self.system.descriptors.get(fd)?;
         let is_write = direction == Rights::FD_WRITE;
         let start = match (target, at) {
             _ if !rights.contains(direction) => return Err(Errno::Badf.into()),
             (Target::Folder(_), _) => return Err(Errno::Badf.into()),
-            (Target::Stdout | Target::Stderr, At::Offset(_)) => return Err(Errno::Spipe.into()),
+            (_, At::Offset(_)) if self.is_stream(target) => return Err(Errno::Spipe.into()),
             (_, At::Offset(offset)) if offset > i64::MAX as u64 => return Err(Errno::Inval.into()),
             (_, At::Offset(offset)) => offset,
             _ if is_write && flags.contains(Fdflags::APPEND) => self.stat(target).size,
@@ -106,6 +111,9 @@ impl Call<'_> {
         self.ram.bytes(buffer)?;
         match target {
             Target::Stdout | Target::Stderr => {
+                if let Some(pipe) = self.system.streams.stdout.pipe() {
+                    self.system.output.streamed -= pipe.state().take_delivered();
+                }
                 // What fits is delivered, so that the output shows how far the program got.
                 let within_limit = self.system.check_output(length);
                 let fitting = length.min(self.system.output.limit - self.system.output_used());

@@ -8,7 +8,8 @@ mod zeroed;
 
 pub(super) use compile::compile;
 pub(super) use flags::Flags;
-pub(super) use scan::{included_names, warnings};
+pub(crate) use scan::included_names;
+pub(super) use scan::{defines_main, warnings};
 pub(super) use sysroot::{libraries, library_files, write_runtime};
 
 use super::install::Store;

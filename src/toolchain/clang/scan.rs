@@ -34,9 +34,33 @@ pub(super) fn starts_with_whole_library(source: &[u8]) -> bool {
 }
 
 /// The names in `#include "..."` lines, without any leading `./` or `../`.
-pub(in crate::toolchain) fn included_names(files: &Files) -> Vec<String> {
+pub(crate) fn included_names(files: &Files) -> Vec<String> {
     let names = files.iter().flat_map(|(_, content)| INCLUDE.captures_iter(content));
     names.map(|name| String::from_utf8_lossy(&name[1]).trim_start_matches(['.', '/']).to_owned()).collect()
+}
+
+/// Whether there is a `main(...) {` outside all braces, and outside any `#if`.
+pub(in crate::toolchain) fn defines_main(source: &[u8]) -> bool {
+    let tokens: Vec<_> = TOKEN.find_iter(source).map(|token| token.as_bytes()).filter(|it| !is_comment(it)).collect();
+    let mut depth = 0;
+    (0..tokens.len()).any(|index| {
+        match tokens[index..] {
+            [b"{", ..] | [b"#", b"if" | b"ifdef" | b"ifndef", ..] => depth += 1,
+            [b"}", ..] | [b"#", b"endif", ..] => depth -= 1,
+            [b"main", b"(", ..] if depth == 0 && (index == 0 || tokens[index - 1] != b":") => {
+                return tokens[index..]
+                    .iter()
+                    .find(|token| matches!(**token, b"{" | b";"))
+                    .is_some_and(|it| it == b"{");
+            }
+            _ => {}
+        }
+        false
+    })
+}
+
+fn is_comment(token: &[u8]) -> bool {
+    token.starts_with(b"//") || token.starts_with(b"/*")
 }
 
 pub(in crate::toolchain) fn warnings(sources: &Sources) -> Vec<String> {
@@ -53,7 +77,6 @@ pub(in crate::toolchain) fn warnings(sources: &Sources) -> Vec<String> {
 
 /// The offset of the first thing whose type is `long` or `unsigned long`.
 fn first_plain_long(source: &[u8]) -> Option<usize> {
-    let is_comment = |token: &[u8]| token.starts_with(b"//") || token.starts_with(b"/*");
     let is_specifier = |token: &[u8]| {
         ["long", "int", "double", "signed", "unsigned", "const", "volatile"].iter().any(|word| word.as_bytes() == token)
     };

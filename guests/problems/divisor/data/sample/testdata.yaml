@@ -1,0 +1,3 @@
+accept_score: 0
+range: 0 0
+grader_flags: first_error

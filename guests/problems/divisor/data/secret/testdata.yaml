@@ -1,0 +1,1 @@
+grader_flags: first_error accept_if_any_accepted

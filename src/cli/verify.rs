@@ -1,0 +1,65 @@
+//! `fuelgauge verify`
+
+use super::Exit;
+use super::judging::JudgingFlags;
+use super::output::{Destination, Exports, json, say};
+use anyhow::Result;
+use fuelgauge::judge::{Verification, VerifyReport};
+use std::path::{Path, PathBuf};
+
+/// Check packages' own submissions against their labels, and derive their time limits
+#[derive(clap::Args)]
+pub struct Verify {
+    /// Folders or zips
+    #[arg(value_name = "PROBLEM", required = true)]
+    problems: Vec<PathBuf>,
+    /// Save the time limits as NAME.limits.toml beside each problem, for `judge`
+    #[arg(long)]
+    save: bool,
+    /// Write the report as JSON; with -, standard output holds it alone
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    judging: JudgingFlags,
+}
+
+impl Verify {
+    pub fn execute(self) -> Result<Exit> {
+        anyhow::ensure!(self.judging.compile.language.is_none(), "--language is for `judge`; a package names its own");
+        let (exports, mut problems) = (Exports::open(&self.problems, [&self.report])?, Vec::new());
+        for path in &self.problems {
+            let verification = self.verify(path)?;
+            match verification.error.is_some() || exports.takes_stdout() {
+                true => say!("{}", verification.text().trim_end()),
+                false => Destination::stdout().write(verification.text() + "\n")?,
+            }
+            problems.push(verification);
+        }
+        let report = VerifyReport::new(problems);
+        let submissions = || report.problems.iter().flat_map(|problem| &problem.submissions);
+        let count = |agrees| submissions().filter(|submission| submission.agrees == agrees).count();
+        let (agreeing, differing, unjudged) = (count(Some(true)), count(Some(false)), count(None));
+        let total = format!("{agreeing} as labelled, {differing} not as labelled, {unjudged} not judged\n");
+        exports.write(if submissions().next().is_some() { &total } else { "" }, [&|| json(&report)])?;
+        // A submission in a language that we lack is no failure, so long as another could be judged.
+        let has_failed = |problem: &Verification| {
+            problem.submissions.iter().all(|it| it.agrees.is_none())
+                || problem.submissions.iter().any(|it| it.agrees.is_none() && it.grade.language.is_some())
+        };
+        Ok(if report.problems.iter().any(has_failed) { Exit::ToolFailed } else { Exit::unless(differing > 0) })
+    }
+
+    fn verify(&self, path: &Path) -> Result<Verification> {
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+        let verified = self.judging.with_judge(&format!("verifying {name}"), |judge| {
+            let problem = self.judging.problem(path)?;
+            let mut verification = judge.verify(&problem)?;
+            if self.save {
+                let saved = verification.save_limits(&problem)?;
+                verification.notes.push(format!("the limits were saved in {}", saved.display()));
+            }
+            Ok(verification)
+        })?;
+        Ok(verified.unwrap_or_else(|error| Verification::failed(&name, self.judging.limits.cost_model, &error)))
+    }
+}

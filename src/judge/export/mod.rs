@@ -1,0 +1,177 @@
+//! Reports for people, spreadsheets and CI systems. A submitter's text stays text in each.
+
+mod html;
+mod junit;
+
+use super::report::{CaseResult, Grade, JudgeReport};
+use super::verify::{Margin, Verification};
+use crate::table::{Cell, Table};
+use crate::text::printable;
+use crate::units::Span;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+fn span(nanos: u64) -> Span {
+    Span(Duration::from_nanos(nanos))
+}
+
+/// To four decimals, which hides the rounding in a sum of thirds.
+fn points(score: f64) -> String {
+    format!("{score:.4}").trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+fn score_of(score: Option<f64>, most: Option<f64>) -> Option<String> {
+    score.map(|score| most.map_or(points(score), |most| format!("{}/{}", points(score), points(most))))
+}
+
+fn first_line(message: Option<&String>) -> Cell {
+    Cell::text(message.and_then(|message| message.lines().next()).unwrap_or_default())
+}
+
+impl Grade {
+    const COLUMNS: [&str; 6] = ["submission", "verdict", "score", "time", "memory", "message"];
+
+    fn row(&self) -> [Cell; 6] {
+        let (score, time) = (score_of(self.score, self.max_score), self.time_ns().map(span));
+        let (id, verdict) = (Cell::text(&self.id), Cell::text(self.verdict));
+        [
+            id,
+            verdict,
+            Cell::figure(score),
+            Cell::figure(time),
+            Cell::figure(self.memory()),
+            first_line(self.message.as_ref()),
+        ]
+    }
+
+    fn case_table(&self) -> Table {
+        let mut table = Table::new(["case", "verdict", "score", "time", "fuel", "memory", "message"]);
+        for CaseResult { name, verdict, score, message, run, .. } in &self.cases {
+            let (score, time) = (Cell::figure(score.map(points)), Cell::figure(run.time_ns.map(span)));
+            let figures = [score, time, Cell::figure(run.fuel), Cell::figure(run.memory_bytes)];
+            table.push(
+                [Cell::text(name), Cell::text(verdict)]
+                    .into_iter()
+                    .chain(figures)
+                    .chain([first_line(message.as_ref())]),
+            );
+        }
+        table
+    }
+
+    fn group_table(&self) -> Option<Table> {
+        let mut table = Table::new(["group", "verdict", "score"]);
+        for group in &self.groups {
+            table.push([
+                Cell::text(&group.name),
+                Cell::text(group.verdict),
+                Cell::figure(score_of(group.score, group.max_score)),
+            ]);
+        }
+        self.groups.iter().any(|group| group.score.is_some()).then_some(table)
+    }
+
+    /// What the compiler said, and the last words of the first run that failed.
+    fn logs(&self) -> impl Iterator<Item = &String> {
+        self.compile_output.iter().chain(self.cases.iter().find_map(|case| case.stderr.as_ref()))
+    }
+}
+
+impl JudgeReport {
+    /// For a terminal: the cases of a single submission, and one row for each submission.
+    pub fn text(&self) -> String {
+        let mut text: String = self.notes.iter().map(|note| format!("note: {}\n", printable(note))).collect();
+        if let [grade] = &self.submissions[..] {
+            text.extend(grade.logs().flat_map(|log| log.lines()).map(|line| printable(line) + "\n"));
+            text.extend(grade.warnings.iter().map(|warning| format!("warning: {}\n", printable(warning))));
+            let tables = [(!grade.cases.is_empty()).then(|| grade.case_table()), grade.group_table()];
+            text.extend(tables.into_iter().flatten().map(|table| table.text() + "\n"));
+        }
+        text += &self.summary_table().text();
+        text.extend(self.limit_lines().map(|line| line + "\n"));
+        text
+    }
+
+    /// One row for each submission, with a column for each case.
+    pub fn csv(&self) -> String {
+        let mut seen = BTreeSet::new();
+        let all_cases = self.submissions.iter().flat_map(|grade| &grade.cases).map(|case| case.name.as_str());
+        let mut names: Vec<_> = all_cases.filter(|name| seen.insert(*name)).collect();
+        names.sort_by(|left, right| natord::compare_ignore_case(left, right));
+        let fixed =
+            ["id", "path", "language", "verdict", "score", "max_score", "fuel", "time_ns", "memory_bytes", "message"];
+        let mut table = Table::new(fixed.iter().chain(&names));
+        for grade in &self.submissions {
+            let texts = [
+                &grade.id,
+                &grade.path,
+                &grade.language.map(|it| it.to_string()).unwrap_or_default(),
+                &grade.verdict.to_string(),
+            ];
+            let counts = [grade.fuel().map(|fuel| fuel.0), grade.time_ns(), grade.memory().map(|bytes| bytes.0)];
+            let verdicts: BTreeMap<_, _> = grade.cases.iter().map(|case| (case.name.as_str(), case.verdict)).collect();
+            let row = texts
+                .map(Cell::text)
+                .into_iter()
+                .chain([grade.score, grade.max_score].map(|it| Cell::figure(it.map(points))));
+            let row = row.chain(counts.map(Cell::figure)).chain([first_line(grade.message.as_ref())]);
+            table.push(row.chain(names.iter().map(|name| Cell::figure(verdicts.get(name)))));
+        }
+        table.csv()
+    }
+
+    fn summary_table(&self) -> Table {
+        let mut table = Table::new(Grade::COLUMNS);
+        self.submissions.iter().for_each(|grade| table.push(grade.row()));
+        table
+    }
+
+    fn limit_lines(&self) -> impl Iterator<Item = String> {
+        let mut languages = BTreeMap::<_, BTreeSet<_>>::new();
+        for (limit, language) in self.submissions.iter().filter_map(|grade| grade.time_limit.zip(grade.language)) {
+            languages.entry(limit.to_string()).or_default().insert(language.name());
+        }
+        languages
+            .into_iter()
+            .map(|(limit, names)| format!("time limit for {}: {limit}", Vec::from_iter(names).join(", ")))
+    }
+}
+
+impl Verification {
+    /// For a terminal: one row for each submission, then the limits and their margins.
+    pub fn text(&self) -> String {
+        if let Some(error) = &self.error {
+            return format!("error: {}\n", printable(error));
+        }
+        let mut table = Table::new(["submission", "verdict", "score", "time", "memory", "as labelled"]);
+        for submission in &self.submissions {
+            let outcome = match (submission.agrees, &submission.disagreement) {
+                (Some(true), _) => "yes".to_owned(),
+                (_, Some(disagreement)) => format!("NO: {}", disagreement.lines().next().unwrap_or_default()),
+                _ => format!("not judged: {}", submission.grade.message.as_deref().unwrap_or_default()),
+            };
+            table.push(submission.grade.row().into_iter().take(5).chain([Cell::text(outcome)]));
+        }
+        let mut text = format!("{}\n{}", printable(&self.problem), table.text());
+        text.extend(self.margins.iter().map(Margin::text));
+        text.extend(self.notes.iter().map(|note| format!("note: {}\n", printable(note))));
+        text
+    }
+}
+
+impl Margin {
+    fn text(&self) -> String {
+        let names: Vec<_> = self.languages.iter().map(|language| language.name()).collect();
+        let at_least = if self.too_slow_was_stopped { "more than " } else { "" };
+        let ratio =
+            self.slowest_accepted_ns.zip(self.fastest_too_slow_ns).map(|(fast, slow)| slow as f64 / fast.max(1) as f64);
+        let parts = [
+            self.slowest_accepted_ns.map(|time| format!("slowest accepted {}", span(time))),
+            self.fastest_too_slow_ns.map(|time| format!("fastest too slow {at_least}{}", span(time))),
+            ratio.map(|ratio| format!("margin {at_least}{ratio:.1}x")),
+        ];
+        let parts: Vec<_> = parts.into_iter().flatten().collect();
+        let margin = if parts.is_empty() { String::new() } else { format!("  {}\n", parts.join(", ")) };
+        format!("time limit for {}: {}\n{margin}", names.join(", "), self.time_limit)
+    }
+}

@@ -1,0 +1,286 @@
+//! From what was handed in to its grade.
+
+use super::checker::Helper;
+use super::handin::Handin;
+use super::problem::Problem;
+use super::report::{CaseResult, Grade, JudgeReport, SCHEMA, Verdict};
+use super::schedule::{Runner, Schedule};
+use super::scoring::{CheckersSay, Mark, Walk};
+use super::time_limits::{LimitInForce, TimeLimits};
+use super::trial::{Court, Trial};
+use crate::error::{Error, Result};
+use crate::files::Files;
+use crate::parallel;
+use crate::sandbox::{CostModel, RunOptions, Sandbox, TimeLimit};
+use crate::toolchain::{Language, Toolchain, is_code};
+use crate::units::{Fuel, Span};
+use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// For each thread, how many submissions are held in memory at once.
+const BATCH_PER_JOB: usize = 8;
+
+/// Grades submissions. The number of threads changes nothing in a report but the `host` of its runs.
+pub struct Judge<'a> {
+    sandbox: &'a Sandbox,
+    pub(super) toolchain: &'a Toolchain,
+    jobs: NonZeroUsize,
+    pub(super) all_cases: bool,
+    seed: u64,
+    pub(super) cost_model: CostModel,
+    observer: Box<dyn Fn(u64, u64) + Send + Sync + 'a>,
+}
+
+/// A submission to grade, and how.
+pub(super) struct Entry<'a> {
+    pub handin: &'a Handin,
+    pub all_cases: bool,
+    /// How far past its limit a run may go, so that its real time shows.
+    pub slack: f64,
+}
+
+/// A problem's cases with its programs built, or the reason why nothing can be judged.
+pub(super) type Prepared<'a> = Result<Schedule<'a>, String>;
+
+impl<'a> Judge<'a> {
+    /// A judge with a thread for each core, seed 0 and the default cost model.
+    pub fn new(sandbox: &'a Sandbox, toolchain: &'a Toolchain) -> Self {
+        let (jobs, cost_model) = (parallel::cores(), CostModel::default());
+        Judge { sandbox, toolchain, jobs, all_cases: false, seed: 0, cost_model, observer: Box::new(|_, _| {}) }
+    }
+
+    /// Sets the number of threads. Each may hold a run with the problem's whole memory limit.
+    pub fn with_jobs(self, jobs: NonZeroUsize) -> Self {
+        Judge { jobs, ..self }
+    }
+
+    /// Whether to run the cases that the rules pass over after a failure. They change no verdict and no score.
+    pub fn with_all_cases(self, all_cases: bool) -> Self {
+        Judge { all_cases, ..self }
+    }
+
+    /// Sets the seed of every run.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Judge { seed, ..self }
+    }
+
+    /// Sets the prices that fuel is counted in.
+    pub fn with_cost_model(self, cost_model: CostModel) -> Self {
+        Judge { cost_model, ..self }
+    }
+
+    /// Has `observer` told how many steps are done, and of how many.
+    pub fn with_progress(self, observer: impl Fn(u64, u64) + Send + Sync + 'a) -> Self {
+        Judge { observer: Box::new(observer), ..self }
+    }
+
+    /// Grades each of `handins`. What goes wrong with one is in its grade, and stops no other.
+    pub fn grade(&self, problem: &Problem, handins: &[Handin]) -> Result<JudgeReport> {
+        let languages = parallel::map(self.jobs, handins, |_, handin| Some(handin.read().ok()?.1));
+        let languages: BTreeSet<_> = languages.into_iter().flatten().collect();
+        let prepared = self.prepare(problem)?;
+        let limits = TimeLimits::choose(self, problem, &prepared, &languages)?;
+        let entry = |handin| Entry { handin, all_cases: self.all_cases, slack: 1.0 };
+        let submissions =
+            self.grade_entries(problem, &prepared, &handins.iter().map(entry).collect::<Vec<_>>(), &limits);
+        Ok(JudgeReport { schema: SCHEMA, problem: problem.name.clone(), notes: problem.notes.clone(), submissions })
+    }
+
+    pub(super) fn prepare<'p>(&self, problem: &'p Problem) -> Result<Prepared<'p>> {
+        problem.limits.apply(self.cost_model)?;
+        let build = |helper: &Option<Helper>, role| {
+            helper.as_ref().map(|it| it.build(role, self.sandbox, self.toolchain)).transpose()
+        };
+        let court = || {
+            Ok(Court {
+                problem,
+                checker: build(&problem.checker, "checker")?,
+                interactor: build(&problem.interactor, "interactor")?,
+                grader: build(&problem.grader, "grader")?,
+                helper_options: RunOptions { limits: problem.checker_limits, ..self.run_options() },
+            })
+        };
+        Ok(court().map(|court| Schedule::new(court, self.jobs)))
+    }
+
+    fn run_options(&self) -> RunOptions {
+        RunOptions { seed: self.seed, cost_model: self.cost_model, ..RunOptions::default() }
+    }
+
+    pub(super) fn grade_entries(
+        &self,
+        problem: &Problem,
+        prepared: &Prepared<'_>,
+        entries: &[Entry<'_>],
+        limits: &TimeLimits,
+    ) -> Vec<Grade> {
+        let (done, steps_each) = (AtomicU64::new(0), problem.cases.len() as u64 + 1);
+        let advance = |steps| {
+            (self.observer)(done.fetch_add(steps, Ordering::Relaxed) + steps, entries.len() as u64 * steps_each)
+        };
+        let (max_score, mut grades) = (max_score(problem), Vec::with_capacity(entries.len()));
+        advance(0);
+        for batch in entries.chunks(self.jobs.get().saturating_mul(BATCH_PER_JOB)) {
+            let started = parallel::map(self.jobs, batch, |_, entry| {
+                let mut grade = blank_grade(entry.handin, max_score);
+                let runner = self.start(problem, prepared, entry, limits, &mut grade).unwrap_or_else(|error| {
+                    grade.message = Some(error.to_string());
+                    None
+                });
+                advance(if runner.is_some() { 1 } else { steps_each });
+                (grade, runner)
+            });
+            let runners: Vec<_> = started.iter().filter_map(|(_, runner)| runner.as_ref()).collect();
+            prepared.iter().for_each(|schedule| schedule.run_ahead(&runners, || advance(1)));
+            grades.extend(parallel::map(self.jobs, &started, |_, (grade, runner)| match (prepared, runner) {
+                (Ok(schedule), Some(runner)) => self.finish(schedule, runner, grade.clone()),
+                _ => grade.clone(),
+            }));
+        }
+        grades
+    }
+
+    /// Compiles a submission. Without a runner, `grade` is final.
+    fn start(
+        &self,
+        problem: &Problem,
+        prepared: &Prepared<'_>,
+        entry: &Entry<'_>,
+        limits: &TimeLimits,
+        grade: &mut Grade,
+    ) -> Result<Option<Runner>> {
+        let (files, language) = entry.handin.read()?;
+        grade.language = Some(language);
+        let schedule = prepared.as_ref().map_err(|message| Error::Input(message.clone()))?;
+        let built = match entry.handin.submit(&files, language, problem)? {
+            Err(broken_rule) => Err(broken_rule),
+            Ok(submission) => {
+                self.toolchain.build(&submission)?.map(|module| (module, submission)).map_err(|rejection| {
+                    grade.compile_output = Some(rejection.diagnostics().to_owned());
+                    rejection.to_string()
+                })
+            }
+        };
+        let (module, submission) = match built {
+            Ok(built) => built,
+            Err(message) => {
+                (grade.verdict, grade.message) = (Verdict::CompileError, Some(message));
+                grade.score = problem.is_scored.then_some(0.0);
+                return Ok(None);
+            }
+        };
+        grade.compile_output = Some(module.diagnostics().to_owned()).filter(|text| !text.is_empty());
+        grade.warnings = module.warnings().to_vec();
+        let limit = grade.time_limit.insert(limits.of(language, self.cost_model));
+        let options = self.options_for(problem, language, &submission.files, limit, entry.slack)?;
+        Ok(Some(schedule.runner(module.load(self.sandbox)?, options, entry.all_cases)))
+    }
+
+    fn options_for(
+        &self,
+        problem: &Problem,
+        language: Language,
+        files: &Files,
+        limit: &LimitInForce,
+        slack: f64,
+    ) -> Result<RunOptions> {
+        let mut options = RunOptions { limits: problem.limits, ..self.run_options() };
+        let extra = (limit.fuel.0 as f64 * (slack - 1.0)).ceil() as u64;
+        options.limits.time = TimeLimit::Fuel(Fuel(limit.fuel.0.saturating_add(extra)));
+        options.limits.memory = problem.languages[&language].memory_limit.unwrap_or(options.limits.memory);
+        // A file of the submission's under the name of the output would pass for one that it wrote.
+        let is_data = |name: &str| {
+            !is_code(name) && problem.output_file.as_deref() != Some(name) && files.iter().nth(1).is_some()
+        };
+        let mut data = files.shared().filter(|(name, _)| is_data(name));
+        data.try_for_each(|(name, content)| options.files.insert_shared(name, content.clone()))?;
+        Ok(options)
+    }
+
+    fn finish(&self, schedule: &Schedule<'_>, runner: &Runner, mut grade: Grade) -> Grade {
+        let (court, limit) = (&schedule.court, grade.time_limit.as_ref().map(|limit| limit.fuel));
+        let (problem, mut cases) = (court.problem, Vec::new());
+        let mut case = |index: usize| {
+            let limit = limit.filter(|_| problem.cases[index].time_limit.is_none());
+            let (result, mark) = self.case_result(problem, index, schedule.trial(runner, index), limit);
+            cases.push(result);
+            mark
+        };
+        let grader = |args: &[String], marks: &[Mark]| match &court.grader {
+            Some(grader) => grader.grade(&court.helper_options, args, marks),
+            None => Err("a group wants a grader, and the problem has none".to_owned()),
+        };
+        let (root, verdicts) = (&problem.root, vec![None; problem.cases.len()]);
+        let mut walk = Walk { root, case: &mut case, grader: &grader, all: runner.all, verdicts, groups: Vec::new() };
+        let (mark, mut groups) = (walk.mark(root), walk.groups);
+        if !problem.is_scored {
+            groups.iter_mut().for_each(|group| (group.score, group.max_score) = (None, None));
+        }
+        (grade.groups, grade.cases) = (groups, cases);
+        match mark {
+            Err(fault) => grade.message = Some(fault),
+            Ok(Mark { verdict, score }) => {
+                grade.verdict = verdict;
+                grade.score = (problem.is_scored && verdict != Verdict::JudgeError).then_some(score);
+                let mut failures = grade.cases.iter().filter(|case| case.verdict != Verdict::Accepted);
+                let cause = failures.clone().find(|case| case.verdict == verdict).or(failures.next());
+                grade.message = cause.filter(|_| !grade.is_success()).map(|case| {
+                    format!("{}: {}", case.name, case.message.clone().unwrap_or_else(|| case.verdict.to_string()))
+                });
+            }
+        }
+        grade
+    }
+
+    /// A run that had slack is judged as if it had been stopped at `limit`.
+    fn case_result(&self, problem: &Problem, index: usize, trial: &Trial, limit: Option<Fuel>) -> (CaseResult, Mark) {
+        let (case, mut trial) = (&problem.cases[index], trial.clone());
+        if let Some((fuel, limit)) = trial.run.fuel.zip(limit).filter(|(fuel, limit)| fuel > limit) {
+            let (used, limit) = (Span(self.cost_model.time(fuel)), Span(self.cost_model.time(limit)));
+            let at_least = if trial.verdict == Verdict::TimeLimit { "more than " } else { "" };
+            (trial.verdict, trial.award) = (Verdict::TimeLimit, None);
+            trial.message = Some(format!("time limit: used {at_least}{used} of {limit}"));
+        }
+        let score = case.points.score(trial.verdict, trial.award).unwrap_or_else(|fault| {
+            (trial.verdict, trial.message) = (Verdict::JudgeError, Some(fault));
+            0.0
+        });
+        let Trial { verdict, message, team_message, stderr, run, .. } = trial;
+        let shown = (problem.is_scored && verdict != Verdict::JudgeError).then_some(score);
+        let result = CaseResult { name: case.name.clone(), verdict, score: shown, message, team_message, stderr, run };
+        (result, Mark { verdict, score })
+    }
+}
+
+fn blank_grade(handin: &Handin, max_score: Option<f64>) -> Grade {
+    Grade {
+        id: handin.id.clone(),
+        path: handin.path.clone(),
+        language: None,
+        verdict: Verdict::JudgeError,
+        score: None,
+        max_score,
+        message: None,
+        compile_output: None,
+        warnings: Vec::new(),
+        time_limit: None,
+        groups: Vec::new(),
+        cases: Vec::new(),
+    }
+}
+
+/// What the problem states, or else what a submission would get that is right on every case.
+fn max_score(problem: &Problem) -> Option<f64> {
+    let (root, verdicts) = (&problem.root, vec![None; problem.cases.len()]);
+    let perfect = || {
+        let has_bound =
+            |case: &super::problem::Case| case.points.full.is_some() && case.points.say != CheckersSay::Replaces;
+        let mut case =
+            |index: usize| Mark { verdict: Verdict::Accepted, score: problem.cases[index].points.full.unwrap_or(0.0) };
+        let grader = |_: &[String], _: &[Mark]| Err(String::new());
+        let mut walk = Walk { root, case: &mut case, grader: &grader, all: false, verdicts, groups: Vec::new() };
+        Some(walk.mark(root).ok().filter(|_| problem.cases.iter().all(has_bound))?.score)
+    };
+    root.max_score.or_else(perfect).filter(|_| problem.is_scored)
+}
