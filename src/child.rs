@@ -27,21 +27,31 @@ impl std::fmt::Display for Bounds {
 
 pub(crate) struct Ended {
     pub status: ExitStatus,
-    /// The start of its standard error.
+    /// The start of what was heard.
     pub messages: String,
 }
 
-pub(crate) fn run(command: &mut Command, bounds: Bounds) -> Result<Ended> {
+/// Which of a child's outputs are its messages.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Heard {
+    StandardError,
+    Both,
+}
+
+pub(crate) fn run(command: &mut Command, bounds: Bounds, heard: Heard) -> Result<Ended> {
     #[cfg(unix)]
     impose(command, bounds);
-    run_within(command, bounds.cpu_time * WALL_TIME_PER_CPU_TIME)
+    run_within(command, bounds.cpu_time * WALL_TIME_PER_CPU_TIME, heard)
 }
 
 /// With a limit on wall time alone.
-pub(crate) fn run_within(command: &mut Command, patience: Duration) -> Result<Ended> {
+pub(crate) fn run_within(command: &mut Command, patience: Duration, heard: Heard) -> Result<Ended> {
     let program = command.get_program().to_owned();
     let mut log = temporary_file()?;
     command.stderr(log.try_clone().during("start", &program)?);
+    if heard == Heard::Both {
+        command.stdout(log.try_clone().during("start", &program)?);
+    }
     let mut child = command.spawn().during("start", &program)?;
     let deadline = Instant::now() + patience;
     let status = loop {
@@ -107,13 +117,13 @@ mod tests {
 
     #[test]
     fn an_endless_child_is_stopped() {
-        let ended = run(Command::new("sh").args(["-c", "while :; do :; done"]), SMALL).unwrap();
+        let ended = run(Command::new("sh").args(["-c", "while :; do :; done"]), SMALL, Heard::Both).unwrap();
         assert_eq!(ended.status.code(), None);
     }
 
     #[test]
     fn a_flood_of_messages_is_stopped_and_cut() {
-        let ended = run(Command::new("sh").args(["-c", "exec yes >&2"]), SMALL).unwrap();
+        let ended = run(Command::new("sh").args(["-c", "exec yes >&2"]), SMALL, Heard::Both).unwrap();
         assert!(!ended.status.success());
         assert_eq!(ended.messages.len() as u64, KEPT_MESSAGES.0);
     }

@@ -69,7 +69,7 @@ impl Files {
         self.insert_tree(".", folder, |name| !is_clutter(name))
     }
 
-    fn insert_tree(&mut self, name: &str, folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<()> {
+    pub(crate) fn insert_tree(&mut self, name: &str, folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<()> {
         let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
         for entry in entries.filter_entry(|entry| entry.depth() == 0 || wanted(&entry.file_name().to_string_lossy())) {
             let entry = entry.during("list", folder)?;

@@ -37,6 +37,7 @@ static Chunk *bins[BINS];
 static uint32_t occupied[BINS / 32];
 // Nothing from `top` to `end` is in a chunk, and nothing from `fresh` on has ever been in one.
 static uintptr_t top, fresh, end;
+static bool was_refused;
 
 static size_t size_of(const Chunk *chunk) { return chunk->header & -ALIGNMENT; }
 static Chunk *at(const Chunk *chunk, size_t offset) { return (Chunk *)((uintptr_t)chunk + offset); }
@@ -154,8 +155,16 @@ static void raise_top(size_t size) {
 }
 
 // Asking for what cannot be had lets the host see that the program wanted too much.
+void __fuelgauge_wanted_too_much(void) {
+    if (!was_refused) (void)__builtin_wasm_memory_grow(0, ADDRESS_SPACE_PAGES);
+}
+
+__attribute__((weak)) void __fuelgauge_refused(size_t) {}
+
 static void *refuse(size_t request) {
-    if (request > MAX_REQUEST) (void)__builtin_wasm_memory_grow(0, ADDRESS_SPACE_PAGES);
+    if (request > MAX_REQUEST) __fuelgauge_wanted_too_much();
+    was_refused = true;
+    __fuelgauge_refused(request);
     errno = ENOMEM;
     return NULL;
 }

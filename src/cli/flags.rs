@@ -4,24 +4,27 @@ use anyhow::Result;
 use clap::Args;
 use fuelgauge::judge::LanguageSettings;
 use fuelgauge::{Bytes, CompileOptions, CostModel, Fuel, Language, Limits, Optimization, Submission, TimeLimit};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(Args)]
 #[command(next_help_heading = "Compiling")]
 pub struct CompileFlags {
-    /// c or cpp [default: by the file's extension]
+    /// c, cpp, python, rust, go or javascript [default: by the file's extension]
     #[arg(long)]
     pub language: Option<Language>,
-    /// The language standard, such as c++17 [default: gnu17, gnu++20]
+    /// The language standard, such as c++17, or Rust's edition [default: gnu17, gnu++20, 2021]
     #[arg(long, value_name = "STANDARD")]
     std: Option<String>,
     /// The optimization level: 0, 1, 2, 3, s or z [default: 2]
     #[arg(long, short = 'O', value_name = "LEVEL", allow_hyphen_values = true)]
     opt: Option<Optimization>,
-    /// Define a macro
+    /// Define a macro, in C and C++
     #[arg(long, short = 'D', value_name = "NAME[=VALUE]")]
     define: Vec<String>,
+    /// A folder of pure-Python libraries
+    #[arg(long, value_name = "FOLDER")]
+    python_path: Vec<PathBuf>,
     /// The main file, where a folder holds several programs
     #[arg(long, value_name = "NAME")]
     pub entry: Option<String>,
@@ -33,15 +36,21 @@ impl CompileFlags {
         options.standard.clone_from(&self.std);
         options.optimization = self.opt.unwrap_or_default();
         options.defines.clone_from(&self.define);
+        options.python_path.clone_from(&self.python_path);
         options
     }
 
     /// Where submissions are in several languages, a standard is for the one that it names.
     pub fn settings_for(&self, language: Language) -> LanguageSettings {
         let mut settings = LanguageSettings::default();
-        let named = |standard: &String| if standard.contains("++") { Language::Cpp } else { Language::C };
+        let named = |standard: &String| match standard.parse::<u32>() {
+            Ok(_) => Language::Rust,
+            Err(_) if standard.contains("++") => Language::Cpp,
+            Err(_) => Language::C,
+        };
         settings.std = self.std.clone().filter(|standard| named(standard) == language);
         (settings.opt, settings.define) = (self.opt, self.define.clone());
+        settings.python_path.clone_from(&self.python_path);
         settings
     }
 

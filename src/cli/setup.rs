@@ -10,7 +10,7 @@ use std::path::PathBuf;
 /// Install toolchains ahead of first use
 #[derive(clap::Args)]
 pub struct Setup {
-    /// c or cpp [default: both]
+    /// c, cpp, python, rust, go or javascript [default: c and cpp]
     #[arg(value_name = "LANGUAGE")]
     languages: Vec<Language>,
     /// Only say what is installed
@@ -28,7 +28,8 @@ impl Setup {
     pub fn execute(self) -> Result<Exit> {
         let home = Home::from_env()?;
         let toolchain = progress::toolchain(&home)?;
-        let offered = self.from.map_or(Ok(Language::ALL.to_vec()), |file| toolchain.import(file))?;
+        let usual = if self.list { Language::ALL } else { &[Language::C, Language::Cpp] };
+        let offered = self.from.map_or(Ok(usual.to_vec()), |file| toolchain.import(file))?;
         let languages = if self.languages.is_empty() { offered } else { self.languages };
         if let Some(file) = &self.export {
             toolchain.export(&languages, file)?;
@@ -38,7 +39,8 @@ impl Setup {
         let mut listing = format!("home: {}\n", home.path().display());
         for language in languages {
             let state = if toolchain.is_installed(language) { "installed" } else { "missing" };
-            listing += &format!("{language:<4} {state:<10} {}\n", Toolchain::id(language, &CompileOptions::default())?);
+            let id = Toolchain::id(language, &CompileOptions::default()).unwrap_or_else(|error| error.to_string());
+            listing += &format!("{language:<11} {state:<10} {id}\n");
         }
         Destination::stdout().write(listing)?;
         Ok(Exit::Success)

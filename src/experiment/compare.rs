@@ -118,11 +118,12 @@ impl Compare {
             Ok(module) => module.load(sandbox)?,
             Err(rejection) => return Ok(Err(rejection.to_string())),
         };
-        let executable = folder.join(format!("main{}", std::env::consts::EXE_SUFFIX));
-        if let Err(rejection) = toolchain.build_for_host(submission, &executable, true)? {
-            return Ok(Err(format!("natively, {rejection}")));
-        }
-        let (mut command, output) = (native::Command::new(executable, &self.args), folder.join("stdout"));
+        let mut words = match toolchain.build_for_host(submission, folder, true)? {
+            Ok(command_line) => command_line,
+            Err(rejection) => return Ok(Err(format!("natively, {rejection}"))),
+        };
+        words.extend(self.args.iter().map(Into::into));
+        let (mut command, output) = (native::Command::new(&words[0], &words[1..]), folder.join("stdout"));
         (command.folder, command.interrupt) = (Some(folder.to_owned()), self.interrupt.clone());
         command.stdout = Stream::File(output.clone());
         if let Some(path) = &self.stdin {

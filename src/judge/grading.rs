@@ -77,7 +77,7 @@ impl<'a> Judge<'a> {
 
     /// Grades each of `handins`. What goes wrong with one is in its grade, and stops no other.
     pub fn grade(&self, problem: &Problem, handins: &[Handin]) -> Result<JudgeReport> {
-        let languages = parallel::map(self.jobs, handins, |_, handin| Some(handin.read().ok()?.1));
+        let languages = parallel::map(self.jobs, handins, |_, handin| Some(handin.read(problem).ok()?.1));
         let languages: BTreeSet<_> = languages.into_iter().flatten().collect();
         let prepared = self.prepare(problem)?;
         let limits = TimeLimits::choose(self, problem, &prepared, &languages)?;
@@ -150,7 +150,7 @@ impl<'a> Judge<'a> {
         limits: &TimeLimits,
         grade: &mut Grade,
     ) -> Result<Option<Runner>> {
-        let (files, language) = entry.handin.read()?;
+        let (files, language) = entry.handin.read(problem)?;
         grade.language = Some(language);
         let schedule = prepared.as_ref().map_err(|message| Error::Input(message.clone()))?;
         let built = match entry.handin.submit(&files, language, problem)? {

@@ -78,9 +78,10 @@ impl Handin {
     }
 
     /// Its own files, and their language.
-    pub(super) fn read(&self) -> Result<(Files, Language)> {
+    pub(super) fn read(&self, problem: &Problem) -> Result<(Files, Language)> {
         let files = Self::read_files(&self.files)?;
-        let language = self.language.map_or_else(|| Language::of_files(&self.id, &files), Ok)?;
+        let entry = self.entry.as_deref().or(problem.entry.as_deref());
+        let language = self.language.map_or_else(|| Language::of_files(&self.id, &files, entry), Ok)?;
         Ok((files, language))
     }
 

@@ -92,6 +92,9 @@ pub struct LanguageSettings {
     pub opt: Option<Optimization>,
     /// Macros, each `NAME` or `NAME=VALUE`.
     pub define: Vec<String>,
+    /// Folders of pure-Python libraries on this machine. A package cannot name any: it has `include`.
+    #[serde(skip)]
+    pub python_path: Vec<PathBuf>,
     /// Code to put before the submission's main file.
     pub before: Option<PathBuf>,
     /// Code to put after it.
@@ -257,6 +260,7 @@ impl Settings {
         rules.options.standard = own.std.or(rules.options.standard.take());
         rules.options.optimization = own.opt.unwrap_or(rules.options.optimization);
         rules.options.defines.extend(own.define);
+        rules.options.python_path.extend(own.python_path);
         if is_changed { Toolchain::check_options(language, &rules.options) } else { Ok(()) }
     }
 

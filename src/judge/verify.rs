@@ -154,7 +154,8 @@ pub(super) fn derive_limits(
     languages: &BTreeSet<Language>,
 ) -> (TimeLimits, BTreeMap<usize, Grade>) {
     let jury = problem.jury.iter().enumerate().filter(|(_, it)| it.has_bound(Bound::Lower));
-    let jury: Vec<_> = jury.filter_map(|(index, it)| Some((index, it, class(it.handin.read().ok()?.1)))).collect();
+    let jury: Vec<_> =
+        jury.filter_map(|(index, it)| Some((index, it, class(it.handin.read(problem).ok()?.1)))).collect();
     let has_compiled = jury.iter().any(|(_, _, class)| class.is_none());
     let is_wanted =
         |class: Option<Language>| class.is_none_or(|language| languages.contains(&language) || !has_compiled);

@@ -6,7 +6,7 @@ use super::system;
 use crate::error::{During, Error, Result};
 use crate::files::read_at_most;
 use crate::interrupt::Interrupt;
-use crate::regions::{Region, overflow_warning};
+use crate::regions::{MAX_REGIONS, Region, overflow_warning};
 use crate::units::{Bytes, Span, nanos};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -224,15 +224,27 @@ fn verdict(run: &Measurement, limits: &Limits, overflowed: bool, interrupted: bo
 
 /// Each record is `CALLS NANOSECONDS HEAP NAME` and a NUL. The program wrote them, so odd ones are passed over.
 fn read_regions(path: &Path, run: &mut Measurement) {
-    let Ok(records) = read_at_most(path, Bytes::mib(1)) else { return };
+    let Ok(records) = read_at_most(path, Bytes::mib(256)) else { return };
     let parse = |record: &str| {
         let mut fields = record.splitn(4, ' ');
         let mut number = || fields.next()?.parse().ok();
         let (calls, time_ns, heap) = (number()?, number()?, number()?);
         Some(Region { calls, time_ns, heap_bytes: Bytes(heap), name: fields.next()?.to_owned(), fuel: None })
     };
+    let mut is_cut = false;
     for record in String::from_utf8_lossy(&records).split('\0') {
-        run.regions.extend(parse(record));
-        run.warnings.extend((record == "overflow").then(overflow_warning));
+        is_cut |= record == "overflow";
+        let Some(next) = parse(record) else { continue };
+        // Go and Rust write a record for each call.
+        if let Some(region) = run.regions.iter_mut().find(|region| region.name == next.name) {
+            region.calls = region.calls.saturating_add(next.calls);
+            region.time_ns = region.time_ns.saturating_add(next.time_ns);
+            region.heap_bytes = Bytes(region.heap_bytes.0.saturating_add(next.heap_bytes.0));
+        } else if run.regions.len() < MAX_REGIONS {
+            run.regions.push(next);
+        } else {
+            is_cut = true;
+        }
     }
+    run.warnings.extend(is_cut.then(overflow_warning));
 }

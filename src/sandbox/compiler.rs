@@ -29,7 +29,7 @@ pub(super) fn compile(metered: &[u8], tuning: Tuning) -> Result<Vec<u8>> {
         .env("RUST_BACKTRACE", "0")
         .stdin(input)
         .stdout(output.try_clone().during("start", &executable)?);
-    let ended = child::run(&mut command, BOUNDS)?;
+    let ended = child::run(&mut command, BOUNDS, child::Heard::StandardError)?;
     match ended.status.code() {
         Some(0) => {
             let mut artifact = Vec::new();

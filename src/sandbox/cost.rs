@@ -60,7 +60,8 @@ impl std::str::FromStr for CostModel {
 pub(super) struct Prices {
     name: &'static str,
     fuel_per_nanosecond: u64,
-    pub operator: fn(&Operator<'_>) -> u8,
+    /// It is also told whether the last operand is a constant.
+    pub operator: fn(&Operator<'_>, bool) -> u8,
     /// Throwing or rethrowing, besides the operator.
     pub throw: u64,
     pub grown_page: u64,
@@ -91,7 +92,7 @@ static DRAFT: Prices = Prices {
     item: 50,
 };
 
-fn draft_operator(operator: &Operator<'_>) -> u8 {
+fn draft_operator(operator: &Operator<'_>, _: bool) -> u8 {
     use Operator::*;
     match operator {
         // These become register names, immediates and labels, not instructions.

@@ -73,6 +73,7 @@ impl Ending {
             ..Ending::new(Status::MemoryLimit, format!("{cause}: {}, after {}", shortfall_text(shortfall), time(fuel)))
         };
         let stop = error.downcast_ref::<Stop>();
+        let last_words = || guest.system.last_words.cause(program.0.origin.renamed.as_ref());
         let fault = match (stop, error.downcast_ref::<Trap>()) {
             (Some(Stop::Host(message)), _) => return Ending::new(Status::InternalError, message.clone()),
             (_, Some(Trap::StackOverflow)) => {
@@ -103,6 +104,9 @@ impl Ending {
             }
             (Some(Stop::Deadlock), _) => return Ending::new(Status::TimeLimit, DEADLOCK.into()),
             (Some(Stop::Dismissed), _) => Fault::new("stopped, since the interactor had ended", false),
+            (Some(Stop::Exit(_)), _) | (_, Some(Trap::UnreachableCodeReached)) if let Some(cause) = last_words() => {
+                Fault::new(cause, true)
+            }
             (Some(Stop::Exit(code)), _) => Fault::new(format!("exited with code {code}"), true),
             _ => locate_fault(error, guest, |backtrace| program.trace(backtrace, metering)),
         };

@@ -3,6 +3,7 @@
 use super::compiler;
 use super::guest::{self, Guest};
 use super::instrument::{Gauge, MEMORY_EXPORT, TOUCHED_EXPORT};
+use super::program::Code;
 use super::shape::GUEST_FEATURES;
 use crate::cache::Cache;
 use crate::digest::fingerprint;
@@ -16,6 +17,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use wasmtime::{Config, Engine, InstancePre, Linker, Module, ModuleExport, OperatorCost, OptLevel, WasmFeatures};
 
 const CACHE_CAPACITY: Bytes = Bytes::gib(2);
+const KEPT_INTERPRETERS: usize = 4;
 /// Native frames are about the size of logical ones. The slack lets the logical limit always come first.
 const NATIVE_STACK_PER_LOGICAL: u64 = 4;
 const LEAST_NATIVE_STACK: Bytes = Bytes::mib(64);
@@ -51,6 +53,8 @@ struct Shared {
     cache: Cache,
     tuning: Tuning,
     linkers: Mutex<HashMap<NativeStack, Arc<Linker<Guest>>>>,
+    /// The most recently used last.
+    interpreters: Mutex<Vec<Arc<Code>>>,
 }
 
 /// The size of the real stack that a guest runs on. wasmtime fixes it for each engine, so there are few sizes.
@@ -81,7 +85,19 @@ impl Sandbox {
     /// Like [`Sandbox::new`], with other settings of the code generator.
     pub fn tuned(home: &Home, tuning: Tuning) -> Result<Self> {
         let cache = Cache::open(home, "modules", CACHE_CAPACITY)?;
-        Ok(Sandbox(Arc::new(Shared { cache, tuning, linkers: Mutex::default() })))
+        Ok(Sandbox(Arc::new(Shared { cache, tuning, linkers: Mutex::default(), interpreters: Mutex::default() })))
+    }
+
+    /// The code of modules that differ only in their attached files.
+    pub(super) fn shared_code(&self, sha256: &str, check: impl FnOnce() -> Result<Code>) -> Result<Arc<Code>> {
+        let mut kept = self.0.interpreters.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = kept.iter().position(|code| code.sha256 == sha256).map(|index| kept.remove(index));
+        let code = known.map_or_else(|| check().map(Arc::new), Ok)?;
+        if kept.len() == KEPT_INTERPRETERS {
+            kept.remove(0);
+        }
+        kept.push(code.clone());
+        Ok(code)
     }
 
     pub(super) fn link(&self, metered: &[u8], stack: NativeStack) -> Result<Linked> {
@@ -141,7 +157,6 @@ pub(super) fn config(tuning: Tuning) -> Config {
         .wasm_branch_hinting(true)
         .consume_fuel(true)
         .operator_cost(nops_only())
-        .cranelift_nan_canonicalization(true)
         .cranelift_opt_level(if tuning.optimize { OptLevel::Speed } else { OptLevel::None })
         .memory_init_cow(tuning.copy_on_write)
         // Closed pages must stay where they are.

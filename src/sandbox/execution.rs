@@ -58,8 +58,8 @@ impl Execution {
         let guest = Guest {
             prices: options.cost_model.prices(),
             meter: Meter { limit: limits.fuel, watchdog },
-            space: Space::new(&program.0.shape, limits),
-            system: System::new(options, streams),
+            space: Space::new(&program.0.code.shape, limits),
+            system: System::new(program, options, streams),
             memory: None,
             touched_map: None,
             gauges: Vec::new(),

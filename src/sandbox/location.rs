@@ -60,9 +60,10 @@ impl Program {
         let mut trace = Trace::default();
         for frame in backtrace.map_or(&[][..], WasmBacktrace::frames) {
             let offset = frame.func_offset().unwrap_or(0);
-            if let Some((function, offset)) = origin(&loaded.wasm, &loaded.shape, metering, frame.func_index(), offset)
+            if let Some((function, offset)) =
+                origin(&loaded.wasm, &loaded.code.shape, metering, frame.func_index(), offset)
             {
-                trace.0.extend(info.frames(function, (offset - loaded.shape.code_start) as u64));
+                trace.0.extend(info.frames(function, (offset - loaded.code.shape.code_start) as u64));
             }
         }
         if let Some((fixed, own)) = &loaded.origin.renamed {

@@ -4,6 +4,7 @@
 //! `execution` runs it against `meter` (time), `space` (memory) and `wasi` (a system with nothing of the
 //! host in it), and `ending` says what became of it.
 
+mod attached;
 mod compiler;
 mod conversation;
 mod cost;
@@ -13,6 +14,7 @@ mod execution;
 mod guest;
 mod input;
 mod instrument;
+mod last_words;
 mod location;
 mod meter;
 mod options;
@@ -30,5 +32,6 @@ pub use options::{Limits, RunOptions, TimeLimit};
 pub use program::Program;
 pub use report::{AppliedLimits, HostUse, MemoryUse, Provenance, Report, Status};
 
+pub(crate) use attached::attach;
 pub(crate) use location::LIBRARY_PREFIX;
 pub(crate) use program::{MAX_MODULE, Origin};

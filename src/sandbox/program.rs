@@ -1,5 +1,6 @@
 //! A checked module, and its native code for each way in which it has been run.
 
+use super::attached::Attached;
 use super::engine::{Linked, NativeStack, Sandbox};
 use super::execution::{Execution, Outcome};
 use super::instrument::{Metering, instrument};
@@ -7,11 +8,11 @@ use super::options::RunOptions;
 use super::report::{AppliedLimits, Report};
 use super::shape::Shape;
 use super::wasi::{Sink, Streams};
-use crate::digest::sha256;
 use crate::error::{Error, Result};
 use crate::files::read_at_most;
 use crate::text::printable;
 use crate::units::Bytes;
+use sha2::{Digest, Sha256};
 use std::collections::HashMap;
 use std::io::Write;
 use std::path::Path;
@@ -53,8 +54,15 @@ pub(super) struct Loaded {
     sandbox: Sandbox,
     pub wasm: Vec<u8>,
     pub sha256: String,
-    pub shape: Shape,
+    pub attached: Attached,
+    pub code: Arc<Code>,
     pub origin: Origin,
+}
+
+/// A module without its attached files.
+pub(super) struct Code {
+    pub sha256: String,
+    pub shape: Shape,
     variants: Mutex<HashMap<Variant, Arc<Linked>>>,
 }
 
@@ -75,14 +83,14 @@ impl Sandbox {
         if wasm.len() as u64 > MAX_MODULE.0 {
             return Err(Error::Module(format!("the module is larger than the limit of {MAX_MODULE}")));
         }
-        Ok(Program(Arc::new(Loaded {
-            sandbox: self.clone(),
-            shape: Shape::of(&wasm)?,
-            sha256: sha256(&wasm),
-            wasm,
-            origin,
-            variants: Mutex::default(),
-        })))
+        let attached = Attached::of(&wasm)?;
+        let (code, files) = wasm.split_at(attached.code_end);
+        let hasher = Sha256::new_with_prefix(code);
+        let sha256 = hex::encode(hasher.clone().finalize());
+        let check = || Ok(Code { sha256: sha256.clone(), shape: Shape::of(code)?, variants: Mutex::default() });
+        let code = if files.is_empty() { Arc::new(check()?) } else { self.shared_code(&sha256, check)? };
+        let sha256 = hex::encode(hasher.chain_update(files).finalize());
+        Ok(Program(Arc::new(Loaded { sandbox: self.clone(), wasm, sha256, attached, code, origin })))
     }
 }
 
@@ -133,11 +141,11 @@ impl Program {
     pub(super) fn linked(&self, metering: Metering, limits: &AppliedLimits) -> Result<Arc<Linked>> {
         let stack = NativeStack::for_limit(limits.stack_bytes.min(limits.memory_bytes));
         // Held while compiling, so that parallel runs wait for one compilation.
-        let mut variants = self.0.variants.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut variants = self.0.code.variants.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(linked) = variants.get(&(metering, stack)) {
             return Ok(linked.clone());
         }
-        let linked = self.0.sandbox.link(&instrument(&self.0.wasm, &self.0.shape, metering)?, stack)?;
+        let linked = self.0.sandbox.link(&instrument(&self.0.wasm, &self.0.code.shape, metering)?, stack)?;
         Ok(variants.entry((metering, stack)).or_insert(Arc::new(linked)).clone())
     }
 }

@@ -76,6 +76,10 @@ impl Space {
         }
     }
 
+    pub(super) fn heap(&self) -> u64 {
+        self.used.heap
+    }
+
     pub(super) fn static_data_fits(&self) -> Result<(), Stop> {
         self.fits(self.used).map_err(Stop::Memory)
     }

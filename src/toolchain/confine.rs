@@ -1,6 +1,48 @@
 //! Keeps a compiler from the host's files, which `#include`, `#embed` and `.incbin` would otherwise reach.
 
-pub(super) use system::{confine, is_available};
+pub(super) use system::is_available;
+
+use super::install::Store;
+use crate::child::{self, Bounds};
+use crate::error::{Error, Result};
+use crate::sandbox::{LIBRARY_PREFIX, MAX_MODULE};
+use crate::units::Bytes;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+pub(super) const BOUNDS: Bounds =
+    Bounds { cpu_time: Duration::from_secs(60), memory: Bytes::gib(2), file_size: MAX_MODULE };
+
+pub(super) struct Verdict {
+    pub accepted: bool,
+    pub messages: String,
+}
+
+/// Runs a compiler that may read the toolchains and `readable`, and write in `work`. It rejects a source by exiting
+/// with one of `rejections`, and any other failure is the tool's.
+pub(super) fn run_compiler(
+    store: &Store,
+    command: &mut Command,
+    readable: &[PathBuf],
+    work: &Path,
+    rejections: &[i32],
+) -> Result<Verdict> {
+    let readable: Vec<_> = readable.iter().chain([&store.folder]).map(PathBuf::as_path).collect();
+    system::confine(command, &readable, work)?;
+    let ended = child::run(command.stdin(Stdio::null()), BOUNDS, child::Heard::Both)?;
+    if !ended.status.code().is_some_and(|code| code == 0 || rejections.contains(&code)) {
+        return Err(crashed());
+    }
+    let messages = ended.messages.replace(&*store.folder.to_string_lossy(), LIBRARY_PREFIX);
+    let plain =
+        |line: &str| line.trim_start_matches("./").replacen("In file included from ./", "In file included from ", 1);
+    Ok(Verdict { accepted: ended.status.success(), messages: messages.split_inclusive('\n').map(plain).collect() })
+}
+
+pub(super) fn crashed() -> Error {
+    Error::Host(format!("the compiler crashed or passed its limits, which are {BOUNDS}"))
+}
 
 #[cfg(target_os = "linux")]
 mod system {
@@ -20,8 +62,8 @@ mod system {
         matches!(ruleset(&[], &[]), Ok(Some(_)))
     }
 
-    pub(in crate::toolchain) fn confine(command: &mut Command, readable: &Path, writable: &Path) -> Result<()> {
-        let ruleset = ruleset(&[readable], &[writable]);
+    pub(in crate::toolchain) fn confine(command: &mut Command, readable: &[&Path], writable: &Path) -> Result<()> {
+        let ruleset = ruleset(readable, &[writable]);
         let Some(ruleset) = ruleset.map_err(|error| Error::Host(format!("cannot confine the compiler: {error}")))?
         else {
             return Ok(());
@@ -46,6 +88,8 @@ mod system {
             .handle_access(AccessNet::from_all(VERSION))?
             .create()?
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(VERSION)))?
+            // rustc gives its linker this as input.
+            .add_rules(path_beneath_rules(["/dev/null"], AccessFs::ReadFile | AccessFs::WriteFile))?
             .add_rules(path_beneath_rules(writable, AccessFs::from_all(VERSION) & !AccessFs::Execute))?;
         Ok(ruleset.into())
     }
@@ -61,7 +105,7 @@ mod system {
         false
     }
 
-    pub(in crate::toolchain) fn confine(_: &mut Command, _readable: &Path, _writable: &Path) -> Result<()> {
+    pub(in crate::toolchain) fn confine(_: &mut Command, _readable: &[&Path], _writable: &Path) -> Result<()> {
         Ok(())
     }
 }

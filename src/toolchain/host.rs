@@ -1,16 +1,15 @@
-//! Native builds, with the user's own compiler. Neither the compiler nor what it builds is confined.
+//! Native builds. Neither the compiler nor what it builds is confined.
 
 use super::Toolchain;
-use super::clang::{self, Flags};
-use super::install::write_file;
-use super::language::Language;
+use super::compiler::HostBuild;
 use super::module::CompileError;
 use super::submission::Submission;
 use crate::child;
 use crate::error::{During, Error, Result};
 use crate::sandbox::Origin;
+use std::ffi::OsString;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -18,47 +17,40 @@ const PATIENCE: Duration = Duration::from_secs(600);
 pub(crate) const WHOLE_PROGRAM: &str = "(whole program)";
 
 impl Toolchain {
-    /// Compiles a submission for this machine with `CC` and `CXX`, or else `cc` and `c++`. Nothing is confined.
+    /// Compiles a submission for this machine. Nothing is confined. Regions can be marked, as in the sandbox.
     ///
-    /// `fuelgauge.h` can be included, as in the sandbox.
+    /// C and C++ are built with `CC` and `CXX`, or else `cc` and `c++`. An interpreted language is an error.
     pub fn build_native(
         &self,
         submission: &Submission,
         executable: impl AsRef<Path>,
     ) -> Result<Result<(), CompileError>> {
-        self.build_for_host(submission, executable.as_ref(), false)
+        if submission.language.is_interpreted() {
+            return Err(Error::Input(format!("{} has no native build: measure its interpreter", submission.language)));
+        }
+        let (scratch, executable) = (self.store.home.scratch()?, executable.as_ref());
+        match self.build_for_host(submission, scratch.path(), false)? {
+            Ok(command_line) => std::fs::copy(&command_line[0], executable).during("write", executable).map(|_| Ok(())),
+            Err(rejection) => Ok(Err(rejection)),
+        }
     }
 
-    /// With `as_one_region`, the program reports itself as the region [`WHOLE_PROGRAM`].
+    /// Builds in `work`, and gives the command line that runs the program.
+    ///
+    /// With `as_one_region`, a C or C++ program reports itself as the region [`WHOLE_PROGRAM`].
     pub(crate) fn build_for_host(
         &self,
         submission: &Submission,
-        executable: &Path,
+        work: &Path,
         as_one_region: bool,
-    ) -> Result<Result<(), CompileError>> {
-        let (flags, sources) = (Flags::new(submission.language, &submission.options)?, submission.sources()?);
-        let scratch = self.store.home.scratch()?;
-        let (runtime, folder) = (scratch.path().join("runtime"), scratch.path().join("source"));
-        clang::write_runtime(&runtime, |name| name.contains("fuelgauge") || name == "whole_program.c")?;
-        sources.files.iter().try_for_each(|(name, content)| write_file(&folder.join(name), content))?;
-        let mut units: Vec<_> = sources.units.iter().map(|(name, language)| (format!("./{name}"), *language)).collect();
-        units.extend(as_one_region.then(|| ("../runtime/whole_program.c".into(), Language::C)));
-        let objects: Vec<_> = (0..units.len()).map(|index| format!("../{index}.o")).collect();
-        let mut steps = Vec::new();
-        for ((name, language), object) in units.iter().zip(&objects) {
-            let mut command = compiler(*language)?;
-            command
-                .args(flags.for_any_compiler(*language))
-                .args(&flags.defines)
-                .args(["-I../runtime/include", "-iquote."]);
-            command.args([if *language == Language::C { "-xc" } else { "-xc++" }, "-c", name, "-o", object]);
-            steps.push(command);
-        }
-        let mut link = compiler(sources.language())?;
-        link.args(&objects).args(["-lm", "-o"]).arg(std::path::absolute(executable).during("find", executable)?);
-        for mut step in steps.into_iter().chain([link]) {
-            let ended =
-                child::run_within(step.current_dir(&folder).stdin(Stdio::null()).stdout(Stdio::null()), PATIENCE)?;
+    ) -> Result<Result<Vec<OsString>, CompileError>> {
+        let (sources, options) = (&submission.sources()?, &submission.options);
+        let (folder, runtime) = (&sources.write_in(work)?, &work.join("runtime"));
+        let executable = &work.join(format!("main{}", std::env::consts::EXE_SUFFIX));
+        let build = HostBuild { sources, options, folder, runtime, executable, as_one_region };
+        let plan = submission.language.compiler().for_host(&self.store, &build)?;
+        for mut step in plan.steps {
+            let ended = child::run_within(step.current_dir(folder).stdin(Stdio::null()), PATIENCE, child::Heard::Both)?;
             match ended.status.code() {
                 Some(0) => {}
                 Some(1) => {
@@ -68,17 +60,6 @@ impl Toolchain {
                 _ => return Err(Error::Host(format!("the native compiler failed: {}", ended.status))),
             }
         }
-        Ok(Ok(()))
+        Ok(Ok(plan.command_line))
     }
-}
-
-fn compiler(language: Language) -> Result<Command> {
-    let (variable, usual) = if language == Language::C { ("CC", "cc") } else { ("CXX", "c++") };
-    let line = std::env::var(variable).ok().filter(|line| !line.trim().is_empty()).unwrap_or_else(|| usual.into());
-    let words = shlex::split(&line).unwrap_or_default();
-    let (program, arguments) =
-        words.split_first().ok_or_else(|| Error::Input(format!("{variable} is not a command")))?;
-    let mut command = Command::new(program);
-    command.args(arguments);
-    Ok(command)
 }

@@ -3,12 +3,19 @@
 //! A part is a folder whose name says all about its content. It is made elsewhere and renamed into place under
 //! a lock, so it is either whole or absent, however many processes want it and whenever one is killed.
 
+use crate::cache::Cache;
+use crate::digest::fingerprint;
 use crate::error::{During, Error, Result};
+use crate::files::read_at_most;
 use crate::home::Home;
+use crate::sandbox::{MAX_MODULE, Sandbox};
+use crate::units::Bytes;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
+
+const BUILDS_KEPT: Bytes = Bytes::gib(1);
 
 /// How an installation is going.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,12 +38,21 @@ pub enum Progress<'a> {
 pub(super) struct Store {
     pub home: Home,
     pub folder: PathBuf,
+    pub builds: Cache,
+    /// Runs interpreters, when they compile or are set up.
+    pub sandbox: Sandbox,
     pub observer: Arc<dyn Fn(Progress<'_>) + Send + Sync>,
 }
 
 impl Store {
     pub(super) fn open(home: &Home) -> Result<Self> {
-        Ok(Store { home: home.clone(), folder: home.private_folder("toolchains")?, observer: Arc::new(|_| {}) })
+        Ok(Store {
+            home: home.clone(),
+            folder: home.private_folder("toolchains")?,
+            builds: Cache::open(home, "builds", BUILDS_KEPT)?,
+            sandbox: Sandbox::new(home)?,
+            observer: Arc::new(|_| {}),
+        })
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
@@ -84,11 +100,20 @@ impl std::fmt::Debug for Store {
     }
 }
 
+/// The name of a part, or a toolchain id: its kind, and a digest of all that goes into it.
+pub(super) fn part_name(kind: &str, recipe: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    format!("{kind}-{}", &fingerprint(recipe)[..12])
+}
+
 /// Runs a step of an installation. Its input is ours, so it needs no confinement.
 pub(super) fn run_step(what: &str, command: &mut Command) -> Result<()> {
+    output_of(what, command).map(drop)
+}
+
+pub(super) fn output_of(what: &str, command: &mut Command) -> Result<String> {
     let output = command.stdin(Stdio::null()).output().during("start", command.get_program())?;
     if output.status.success() {
-        return Ok(());
+        return Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned());
     }
     let messages = String::from_utf8_lossy(&output.stderr);
     let cause = messages.lines().find(|line| line.to_lowercase().contains("error")).or(messages.lines().last());
@@ -97,4 +122,35 @@ pub(super) fn run_step(what: &str, command: &mut Command) -> Result<()> {
 
 pub(super) fn write_file(path: &Path, content: &[u8]) -> Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, content)).during("write", path)
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    read_at_most(path, MAX_MODULE)
+}
+
+/// Every file's path from `folder`, with `/` between the parts, in the same order on every host.
+pub(super) fn files_below(folder: &Path) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry.during("list", folder)?;
+        let name = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
+        names.extend(entry.file_type().is_file().then_some(name));
+    }
+    Ok(names)
+}
+
+/// A file of a pinned source, some text in it, and what takes the text's place wherever it stands.
+pub(super) type Patch = [&'static str; 3];
+
+/// Writes the patched files of `from` into `to`, which may be the same folder.
+pub(super) fn patch(from: &Path, to: &Path, patches: &[Patch]) -> Result<()> {
+    for [name, old, new] in patches {
+        let path = if to.join(name).exists() { to.join(name) } else { from.join(name) };
+        let text = fs::read_to_string(&path).during("read", &path)?;
+        if !text.contains(old) {
+            return Err(Error::Toolchain(format!("{name} is not the pinned source: it lacks `{old}`")));
+        }
+        write_file(&to.join(name), text.replace(old, new).as_bytes())?;
+    }
+    Ok(())
 }

@@ -2,12 +2,20 @@
 
 mod archive;
 mod clang;
+mod compiler;
 mod confine;
+mod download;
+mod embedded;
 mod entry;
+mod go;
 mod host;
 mod install;
+mod interpreter;
+mod javascript;
 mod language;
 mod module;
+mod python;
+mod rust;
 mod submission;
 mod zig;
 
@@ -20,30 +28,25 @@ pub(crate) use clang::included_names;
 pub(crate) use host::WHOLE_PROGRAM;
 pub(crate) use submission::is_code;
 
-use crate::cache::Cache;
 use crate::digest::fingerprint;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::home::Home;
 use crate::sandbox::Origin;
-use crate::units::Bytes;
 use install::Store;
 use module::Product;
 use std::path::Path;
 use std::sync::Arc;
 
-const CACHE_CAPACITY: Bytes = Bytes::gib(1);
-
 /// Compiles submissions, and installs what it needs for that on first use. Any number of threads may use one.
 #[derive(Debug)]
 pub struct Toolchain {
     store: Store,
-    cache: Cache,
 }
 
 impl Toolchain {
     /// A toolchain that lives in `home`, and keeps up to 1 GiB of built modules there.
     pub fn new(home: &Home) -> Result<Self> {
-        Ok(Toolchain { store: Store::open(home)?, cache: Cache::open(home, "builds", CACHE_CAPACITY)? })
+        Ok(Toolchain { store: Store::open(home)? })
     }
 
     /// Has `observer` told how an installation is going.
@@ -63,12 +66,12 @@ impl Toolchain {
 
     /// Installs what `language` needs, unless it is there. An installation that was cut short starts again.
     pub fn install(&self, language: Language) -> Result<()> {
-        clang::install(&self.store, language)
+        language.compiler().install(&self.store)
     }
 
     /// Whether `language` can be compiled without the network or a long wait.
     pub fn is_installed(&self, language: Language) -> bool {
-        clang::libraries(language).iter().all(|name| self.store.has(name)) && self.store.has(zig::NAME)
+        language.compiler().parts().is_ok_and(|parts| parts.iter().all(|name| self.store.has(name)))
     }
 
     /// Installs `languages`, and packs them into one file for [`Toolchain::import`].
@@ -79,46 +82,55 @@ impl Toolchain {
 
     /// Installs from a file that this version of fuelgauge exported, and says which languages were in it.
     ///
-    /// The guest's libraries suit any host. The compiler is taken only if the file came from the same kind of host.
+    /// The guest's libraries suit any host. The C compiler is taken only if the file came from the same kind of
+    /// host, and the compilers of Go and Rust are never in it.
     pub fn import(&self, file: impl AsRef<Path>) -> Result<Vec<Language>> {
         archive::import(&self.store, file.as_ref())
     }
 
     /// Names the compiler, flags and guest runtime. Under one id, one source always gives the same module.
     pub fn id(language: Language, options: &CompileOptions) -> Result<String> {
-        Ok(clang::Flags::new(language, options)?.id())
+        language.compiler().id(options)
     }
 
     pub(crate) fn check_options(language: Language, options: &CompileOptions) -> Result<()> {
-        clang::Flags::new(language, options).map(drop)
+        // A compiler that is missing fails the submissions in its language, and no others.
+        Self::id(language, options)
+            .map(drop)
+            .or_else(|error| if let Error::Input(_) = error { Err(error) } else { Ok(()) })
     }
 
     /// Compiles a submission, or finds it in the cache.
     ///
     /// The outer error is a failure of the tool. The inner one is the compiler's verdict on the source.
     pub fn build(&self, submission: &Submission) -> Result<Result<Module, CompileError>> {
-        let flags = clang::Flags::new(submission.language, &submission.options)?;
-        let (sources, id) = (submission.sources()?, flags.id());
+        let (compiler, options) = (submission.language.compiler(), &submission.options);
+        let (id, sources) = (compiler.id(options)?, submission.sources()?);
         let units = sources.units.iter().flat_map(|(name, language)| [name.as_bytes(), language.name().as_bytes()]);
         let files = sources.files.iter().flat_map(|(name, content)| [name.as_bytes(), content]);
         let key = fingerprint([id.as_bytes()].into_iter().chain(units).chain([&[][..]]).chain(files));
-        let product = match self.cache.get(&key).and_then(Product::from_bytes) {
+        let product = match self.store.builds.get(&key).and_then(Product::from_bytes) {
             Some(product) => product,
             None => {
-                let product = clang::compile(&self.store, &sources, &flags)?;
-                self.cache.put(&key, &product.to_bytes());
+                let product = compiler.compile(&self.store, &sources, options)?;
+                self.store.builds.put(&key, &product.to_bytes());
                 product
             }
         };
         let diagnostics = sources.in_users_names(&product.diagnostics);
+        let warnings = [compiler.warnings(&sources), sources.warnings.clone()].concat();
         let origin = Origin {
             toolchain: Some(id),
-            warnings: clang::warnings(&sources).iter().map(|warning| sources.in_users_names(warning)).collect(),
+            warnings: warnings.iter().map(|warning| sources.in_users_names(warning)).collect(),
             compile_output: Some(diagnostics).filter(|text| !text.is_empty()),
             renamed: sources.renamed,
         };
         Ok(match product.wasm {
-            Some(wasm) => Ok(Module { wasm, origin }),
+            Some(own) => {
+                let mut wasm = compiler.interpreter(&self.store, options)?;
+                wasm.extend(own);
+                Ok(Module { wasm, origin })
+            }
             None => Err(CompileError { origin: Origin { warnings: Vec::new(), ..origin } }),
         })
     }

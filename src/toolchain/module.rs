@@ -1,6 +1,7 @@
 //! What a build gives: a module, or the compiler's refusal.
 
-use crate::error::Result;
+use super::install::Store;
+use crate::error::{Error, Result};
 use crate::sandbox::{Origin, Program, Report, RunOptions, Sandbox, Status};
 
 /// A WASI module that was built from source.
@@ -12,6 +13,8 @@ pub struct Module {
 
 impl Module {
     /// The module in binary form. It imports nothing but WASI preview 1.
+    ///
+    /// An interpreted program lies in custom sections, which only fuelgauge offers to its interpreter.
     pub fn wasm(&self) -> &[u8] {
         &self.wasm
     }
@@ -54,8 +57,17 @@ impl CompileError {
     }
 
     fn first_error(&self) -> String {
-        let line = self.diagnostics().lines().find(|line| line.contains("error: ")).unwrap_or("see the diagnostics");
-        line.replacen("fatal error: ", "", 1).replacen("error: ", "", 1)
+        first_error(self.diagnostics())
+    }
+}
+
+/// rustc gives the place on the line after an error, and Go does not say `error`.
+fn first_error(diagnostics: &str) -> String {
+    let mut lines = diagnostics.lines().skip_while(|line| !line.contains("error: ") && !line.starts_with("error["));
+    let line = lines.next().or(diagnostics.lines().next()).unwrap_or("see the diagnostics");
+    match lines.next().and_then(|next| next.trim_start().strip_prefix("--> ")) {
+        Some(place) => format!("{place}: {}", line.split_once(": ").map_or(line, |(_, cause)| cause)),
+        None => line.replacen("fatal error: ", "", 1).replacen("error: ", "", 1),
     }
 }
 
@@ -66,6 +78,25 @@ pub(super) struct Product {
 }
 
 impl Product {
+    /// For a linker that lets a function be undefined, which a native one would reject.
+    pub(super) fn linked(wasm: Option<Vec<u8>>, diagnostics: String) -> Result<Self> {
+        for payload in wasm.iter().flat_map(|wasm| wasmparser::Parser::new(0).parse_all(wasm)) {
+            let wasmparser::Payload::ImportSection(section) = payload? else { continue };
+            if let Some(foreign) = section.into_imports().flatten().find(|it| it.module != "wasi_snapshot_preview1") {
+                let diagnostics = format!("{diagnostics}error: undefined symbol: {}\n", foreign.name);
+                return Ok(Product { wasm: None, diagnostics });
+            }
+        }
+        Ok(Product { wasm, diagnostics })
+    }
+
+    /// For the product of a program that is known to be right.
+    pub(super) fn proves_sound(self, store: &Store) -> Result<()> {
+        let (cause, folder) = (first_error(&self.diagnostics), store.folder.display());
+        let damaged = format!("the toolchain is damaged ({cause}): remove {folder}, and it will be installed again");
+        self.wasm.map(drop).ok_or(Error::Toolchain(damaged))
+    }
+
     /// The diagnostics, a byte that UTF-8 never has, and the module if there is one.
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         [self.diagnostics.as_bytes(), &[0xff], self.wasm.as_deref().unwrap_or_default()].concat()

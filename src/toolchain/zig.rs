@@ -1,5 +1,6 @@
 //! The compiler: Zig's makers publish clang, lld and the sources of libc and libc++ as one Python wheel.
 
+use super::download::WAY_OUT;
 use super::install::{Store, run_step, write_file};
 use crate::error::{During, Error, Result};
 use sha2::{Digest, Sha256};
@@ -26,8 +27,6 @@ const WHEEL_DIGESTS: [(&str, &str, &str); 6] = [
 /// Of the wheel's many C libraries, only these are unpacked.
 const WANTED_OF_LIBC: [&str; 4] = ["wasi/", "musl/", "include/wasm-wasi-musl/", "include/generic-musl/"];
 const PIP_COMMANDS: [&[&str]; 4] = [&["python3", "-m", "pip"], &["python", "-m", "pip"], &["pip3"], &["pip"]];
-const WAY_OUT: &str = "Check the network and pip's settings, or run `fuelgauge setup --export FILE` on a machine \
-    that is online and `fuelgauge setup --from FILE` here";
 
 #[derive(Clone)]
 pub(super) struct Zig {

@@ -9,7 +9,10 @@ fn offline_the_message_says_what_to_do() {
     assert_refusal(&mut command, "fuelgauge setup --from FILE");
     assert_refusal(command.env("PATH", ""), "pip is needed");
     let listing = desk.command("setup --list").env("FUELGAUGE_HOME", desk.path("home")).assert().success();
-    assert_eq!(String::from_utf8_lossy(&listing.get_output().stdout).matches("missing").count(), 2);
+    assert_eq!(
+        String::from_utf8_lossy(&listing.get_output().stdout).matches(" missing ").count(),
+        fuelgauge::Language::ALL.len()
+    );
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn adb(arguments: &[&str]) -> Result<(String, String)> {
     let (mut output, mut bytes) = (child::temporary_file()?, Vec::new());
     let mut command = Command::new("adb");
     command.args(arguments).stdin(Stdio::null()).stdout(output.try_clone().during("start", "adb")?);
-    let ended = child::run_within(&mut command, PATIENCE)?;
+    let ended = child::run_within(&mut command, PATIENCE, child::Heard::StandardError)?;
     output.rewind().and_then(|()| output.read_to_end(&mut bytes)).during("read from", "adb")?;
     Ok((String::from_utf8_lossy(&bytes).replace('\r', ""), ended.messages))
 }

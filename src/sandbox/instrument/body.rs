@@ -1,7 +1,7 @@
 //! Rewrites one function: prices, the call-stack count, and checks on the stack pointer and bulk memory.
 
 use super::touched::as_store;
-use super::{Gauge, Hook, Indices, Metering};
+use super::{Gauge, Hook, Indices, Metering, nan};
 use crate::error::Result;
 use crate::sandbox::cost::{CHECKPOINT_INTERVAL, PARTS_PER_FUEL, Prices};
 use crate::sandbox::shape::{ReservedStack, Shape};
@@ -67,18 +67,21 @@ impl<'a> BodyWriter<'a> {
             kind.encode(&mut writer.code);
         }
         writer.enter_frame(function);
+        let (unseen, mut follows_constant) = (nan::unseen(&body)?, false);
         while !operators.eof() && until.is_none_or(|until| writer.code.len() <= until) {
             let (operator, offset) = operators.read_with_offset()?;
             writer.last_offset = offset;
+            let price = (writer.prices.operator)(&operator, follows_constant);
+            follows_constant = matches!(operator, Operator::I32Const { .. } | Operator::I64Const { .. });
+            (0..price).for_each(|_| _ = writer.emit().nop());
+            let float = nan::computed(&operator).filter(|_| !unseen.contains(&offset));
             writer.operator(operator, &wasm[offset..operators.original_position()])?;
+            float.into_iter().for_each(|kind| writer.make_canonical(kind));
         }
         Ok(writer)
     }
 
     fn operator(&mut self, operator: Operator<'_>, encoded: &[u8]) -> Result<()> {
-        for _ in 0..(self.prices.operator)(&operator) {
-            self.emit().nop();
-        }
         let stack = self.indices.0.stack;
         match operator {
             Operator::Nop => {}
@@ -191,7 +194,7 @@ impl<'a> BodyWriter<'a> {
     }
 
     /// An `if` that Cranelift is told to keep out of the hot path.
-    fn rarely(&mut self, then: impl FnOnce(&mut Self)) {
+    pub(super) fn rarely(&mut self, then: impl FnOnce(&mut Self)) {
         self.cold_branches.push(BranchHint { branch_func_offset: self.code.len() as u32, branch_hint_value: 0 });
         self.emit().if_(BlockType::Empty);
         then(self);

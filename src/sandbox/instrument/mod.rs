@@ -5,6 +5,7 @@
 //! is free, and one engine serves every cost model.
 
 mod body;
+mod nan;
 mod touched;
 
 pub(super) use touched::TOUCHED_PAGE_BITS;

@@ -22,6 +22,8 @@ pub(super) enum Target {
     Marks,
     File(Inode),
     Folder(Inode),
+    /// A file or folder under `/dev/module`.
+    Attached(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -182,6 +184,7 @@ impl Call<'_> {
     pub(super) fn stat(&self, target: Target) -> Filestat {
         let (ino, filetype, size) = match target {
             Target::File(inode) | Target::Folder(inode) => return self.system.tree.stat(inode),
+            Target::Attached(index) => return self.system.attached_stat(index),
             Target::Stdin if let Some(size) = self.system.streams.stdin.size() => (1, Filetype::RegularFile, size),
             // WASI has no name for a pipe.
             Target::Stdin => (1, Filetype::Unknown, 0),

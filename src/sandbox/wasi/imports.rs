@@ -139,7 +139,8 @@ fn serve(context: &mut Context<'_>, price: u64, body: impl FnOnce(&mut Call<'_>)
         None => (&mut [][..], context.data_mut()),
     };
     let ram = Ram::new(bytes, guest.space.floor, guest.touched_map.is_some());
-    let mut call = Call { system: &mut guest.system, ram, prices: guest.prices, before, price };
+    let mut call =
+        Call { system: &mut guest.system, ram, prices: guest.prices, heap: guest.space.heap(), before, price };
     let answer = body(&mut call);
     let steps = call.system.tree.take_steps();
     call.charge_items(steps);

@@ -1,7 +1,7 @@
 //! The device `/dev/fuelgauge`, where a guest marks regions.
 //!
 //! Each buffer that is written is one mark: `+` to begin or `-` to end, the bytes of heap handed out so far, a
-//! space, and the name.
+//! space, and the name. Without the number, the growth of linear memory stands for it.
 
 use crate::regions::{MAX_REGIONS, Region};
 use crate::sandbox::cost::CostModel;
@@ -37,10 +37,11 @@ impl Marked {
 
 impl Marks {
     /// A region begins after its mark's call and ends before it, so that the calls' price is not in it.
-    pub(super) fn note(&mut self, mark: &[u8], before_call: Fuel, after_call: Fuel) -> Result<(), Errno> {
+    pub(super) fn note(&mut self, mark: &[u8], grown: u64, before_call: Fuel, after_call: Fuel) -> Result<(), Errno> {
         let (sign, rest) = mark.split_first().filter(|(sign, _)| b"+-".contains(sign)).ok_or(Errno::Inval)?;
         let (heap, name) = rest.split_at(rest.iter().position(|&byte| byte == b' ').ok_or(Errno::Inval)?);
-        self.heap = str::from_utf8(heap).ok().and_then(|heap| heap.parse().ok()).ok_or(Errno::Inval)?;
+        let stated = || str::from_utf8(heap).ok().and_then(|heap| heap.parse().ok()).ok_or(Errno::Inval);
+        self.heap = if heap.is_empty() { grown } else { stated()? };
         let name = &name[1..name.len().min(1 + MAX_NAME)];
         let index = self.regions.iter().position(|region| region.name == name).unwrap_or(self.regions.len());
         if index == self.regions.len() && *sign == b'+' {

@@ -7,6 +7,7 @@ mod clock;
 mod descriptors;
 mod imports;
 mod marks;
+mod module_files;
 mod paths;
 mod pipe;
 mod process;
@@ -21,7 +22,9 @@ pub(super) use streams::{Sink, Source, Streams};
 
 use super::cost::{CostModel, PARTS_PER_FUEL, Prices};
 use super::ending::Stop;
+use super::last_words::LastWords;
 use super::options::RunOptions;
+use super::program::Program;
 use crate::files::Files;
 use crate::regions::{Region, overflow_warning};
 use crate::units::{Bytes, Fuel};
@@ -36,6 +39,8 @@ use wasmtime_wasi::p1::types::Errno;
 const PROGRAM_NAME: &str = "main";
 
 pub(super) struct System {
+    program: Program,
+    pub last_words: LastWords,
     cost_model: CostModel,
     args: Vec<String>,
     env: Vec<String>,
@@ -56,11 +61,13 @@ struct OutputAccount {
 }
 
 impl System {
-    pub(super) fn new(options: &RunOptions, streams: Streams) -> Self {
+    pub(super) fn new(program: &Program, options: &RunOptions, streams: Streams) -> Self {
         let mut seed = [0; 32];
         seed[..8].copy_from_slice(&options.seed.to_le_bytes());
         let given_files = options.files.size().0;
         System {
+            program: program.clone(),
+            last_words: LastWords::default(),
             cost_model: options.cost_model,
             args: [PROGRAM_NAME.to_owned()].into_iter().chain(options.args.iter().cloned()).collect(),
             env: options.env.iter().map(|(name, value)| format!("{name}={value}")).collect(),
@@ -117,6 +124,8 @@ struct Call<'a> {
     system: &'a mut System,
     ram: Ram<'a>,
     prices: &'static Prices,
+    /// What linear memory has grown by.
+    heap: u64,
     /// The fuel used before this call.
     before: Fuel,
     /// What this call costs so far.

@@ -5,7 +5,7 @@ use super::ram::Buffer;
 use super::tree::{Inode, Kind, Place, ROOT};
 use super::{Answer, Call, decode};
 use std::sync::Arc;
-use wasmtime_wasi::p1::types::{Errno, Lookupflags, Oflags, Rights};
+use wasmtime_wasi::p1::types::{Errno, Filestat, Lookupflags, Oflags, Rights};
 
 /// Our own device, and those that programs written for Unix open. They are in no listing.
 const DEVICES: [(&str, Target); 7] = [
@@ -34,9 +34,9 @@ impl Call<'_> {
         out: u32,
     ) -> Answer {
         let (how, flags, rights) = (decode(how)?, decode(flags)?, Rights::from_bits_truncate(rights));
-        let (start, name) = (self.start_folder(fd)?, self.ram.path(path, length)?);
-        let target = match DEVICES.iter().find(|(device, _)| start == ROOT && *device == name) {
-            Some((_, device)) => *device,
+        let target = match self.find_device(fd, path, length)? {
+            Some(Target::Attached(index)) => self.open_attached(index, how, rights)?,
+            Some(device) => device,
             None => {
                 let place = self.place(fd, lookup, path, length)?;
                 self.open_place(&place, how, rights)?
@@ -69,8 +69,11 @@ impl Call<'_> {
     }
 
     pub(super) fn path_filestat_get(&mut self, fd: u32, lookup: i32, path: u32, length: u32, out: u32) -> Answer {
-        let inode = self.find(fd, lookup, path, length)?;
-        self.ram.put(out, self.system.tree.stat(inode))
+        let target = match self.find_device(fd, path, length)? {
+            Some(device) => device,
+            None => Target::File(self.find(fd, lookup, path, length)?),
+        };
+        self.ram.put(out, self.stat(target))
     }
 
     pub(super) fn path_filestat_set_times(
@@ -128,18 +131,30 @@ impl Call<'_> {
     }
 
     pub(super) fn fd_readdir(&mut self, fd: u32, address: u32, length: u32, cookie: u64, out: u32) -> Answer {
-        let (folder, mut listing) = (self.start_folder(fd)?, Vec::new());
-        for (next, name, stat) in self.system.tree.listing(folder, cookie) {
-            if listing.len() >= length as usize {
-                break;
+        let target = self.system.descriptors.get(fd)?.target;
+        let listing = match target {
+            Target::Folder(folder) => encoded(self.system.tree.listing(folder, cookie), length),
+            Target::Attached(folder) if self.system.attached_content(folder).is_err() => {
+                let attached = &self.system.program.0.attached;
+                let entry = |(index, name)| (index as u64, name, self.system.attached_stat(index));
+                let listing = encoded(attached.children(folder).filter(|it| it.0 as u64 > cookie).map(entry), length);
+                // Finding a folder's entries may pass over all the others.
+                self.charge(attached.entries.len() as u64);
+                listing
             }
-            listing.extend([next, stat.ino].map(u64::to_le_bytes).as_flattened());
-            listing.extend([name.len() as u32, stat.filetype as u32].map(u32::to_le_bytes).as_flattened());
-            listing.extend(name.as_bytes());
-        }
+            _ => return Err(Errno::Notdir.into()),
+        };
         let written = self.ram.fill(Buffer { address, length }, &listing)?;
         self.charge_bytes(written.into(), self.prices.transferred_byte);
         self.ram.put(out, written)
+    }
+
+    fn find_device(&mut self, fd: u32, path: u32, length: u32) -> Answer<Option<Target>> {
+        let (start, name) = (self.system.descriptors.get(fd)?.target, self.ram.path(path, length)?);
+        match DEVICES.iter().find(|(device, _)| start == Target::Folder(ROOT) && *device == name) {
+            Some((_, device)) => Ok(Some(*device)),
+            None => Ok(self.find_attached(fd, &name)?.map(Target::Attached)),
+        }
     }
 
     fn open_place(&mut self, place: &Place, how: Oflags, rights: Rights) -> Answer<Target> {
@@ -179,4 +194,18 @@ impl Call<'_> {
             _ => Err(Errno::Notdir),
         }
     }
+}
+
+/// Directory entries, each with the cookie of the next, until there are `length` bytes.
+fn encoded<'a>(entries: impl Iterator<Item = (u64, &'a str, Filestat)>, length: u32) -> Vec<u8> {
+    let mut listing = Vec::new();
+    for (next, name, stat) in entries {
+        if listing.len() >= length as usize {
+            break;
+        }
+        listing.extend([next, stat.ino].map(u64::to_le_bytes).as_flattened());
+        listing.extend([name.len() as u32, stat.filetype as u32].map(u32::to_le_bytes).as_flattened());
+        listing.extend(name.as_bytes());
+    }
+    listing
 }

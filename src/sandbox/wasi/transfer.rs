@@ -99,6 +99,10 @@ impl Call<'_> {
                     let content = self.system.tree.content(inode)?;
                     (&content[offset.min(content.len() as u64) as usize..]).read(room)
                 }
+                Target::Attached(index) => {
+                    let content = self.system.attached_content(index)?;
+                    (&content[offset.min(content.len() as u64) as usize..]).read(room)
+                }
                 _ => Ok(0),
             };
             Ok(count.map_err(|error| Stop::Host(format!("cannot read the input: {error}")))?)
@@ -120,6 +124,9 @@ impl Call<'_> {
                 let streams = &mut self.system.streams;
                 let sink = if target == Target::Stdout { &mut streams.stdout } else { &mut streams.stderr };
                 sink.write(&self.ram.bytes(buffer)?[..fitting as usize])?;
+                if target == Target::Stderr {
+                    self.system.last_words.hear(self.ram.bytes(buffer)?);
+                }
                 self.system.output.streamed += fitting;
                 self.system.note_output();
                 within_limit?;
@@ -133,7 +140,12 @@ impl Call<'_> {
                 content[offset as usize..end as usize].copy_from_slice(self.ram.bytes(buffer)?);
             }
             Target::Marks => {
-                self.system.marks.note(self.ram.bytes(buffer)?, self.before, Fuel(self.before.0 + self.price))?;
+                self.system.marks.note(
+                    self.ram.bytes(buffer)?,
+                    self.heap,
+                    self.before,
+                    Fuel(self.before.0 + self.price),
+                )?;
             }
             _ => {}
         }

@@ -2,22 +2,18 @@
 
 use super::flags::{ASSEMBLE, Flags, LINK, TARGET};
 use super::sysroot::{MAIN_FORMS, Sysroot};
-use super::{scan, zeroed};
-use crate::child::{self, Bounds};
-use crate::error::{During, Error, Result};
-use crate::files::{Files, read_at_most};
-use crate::sandbox::{LIBRARY_PREFIX, MAX_MODULE};
-use crate::toolchain::confine::confine;
+use super::{dialect, repair, scan, zeroed};
+use crate::error::{During, Result};
+use crate::files::read_at_most;
+use crate::sandbox::MAX_MODULE;
+use crate::toolchain::confine::{BOUNDS, Verdict, crashed, run_compiler};
 use crate::toolchain::install::{Store, write_file};
 use crate::toolchain::language::Language;
 use crate::toolchain::module::Product;
 use crate::toolchain::submission::Sources;
-use crate::units::Bytes;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
 
-const BOUNDS: Bounds = Bounds { cpu_time: Duration::from_secs(60), memory: Bytes::gib(2), file_size: MAX_MODULE };
 const ASSEMBLY: &str = "unit.s";
 /// What LLVM says, with the exit code of a plain error, when the fault is the host's.
 const HOST_FAULTS: [&str; 4] = ["LLVM ERROR: ", "IO failure on output stream", "failed to write", "failed to open"];
@@ -26,12 +22,8 @@ struct Workshop<'a> {
     store: &'a Store,
     flags: &'a Flags,
     sysroot: Sysroot,
+    dialect: PathBuf,
     header: Option<PathBuf>,
-}
-
-struct Verdict {
-    accepted: bool,
-    messages: String,
 }
 
 pub(in crate::toolchain) fn compile(store: &Store, sources: &Sources, flags: &Flags) -> Result<Product> {
@@ -39,8 +31,8 @@ pub(in crate::toolchain) fn compile(store: &Store, sources: &Sources, flags: &Fl
     let sysroot = Sysroot::install(store, language)?;
     let wants_header = sources.units.iter().any(|unit| starts_with_whole_library(sources, unit, flags));
     let header = wants_header.then(|| sysroot.precompiled_header(store, flags)).transpose()?;
-    let workshop = Workshop { store, flags, sysroot, header };
-    let product = workshop.build(sources, language)?;
+    let workshop = Workshop { store, flags, dialect: dialect::install(store, &sysroot.zig)?, sysroot, header };
+    let product = repair::build(sources, |sources| workshop.build(sources, language))?;
     if product.wasm.is_none() {
         Workshop { flags: &flags.without_macros(), ..workshop }.check_toolchain(language)?;
     }
@@ -55,11 +47,10 @@ fn starts_with_whole_library(sources: &Sources, (name, language): &(String, Lang
 impl Workshop<'_> {
     fn build(&self, sources: &Sources, language: Language) -> Result<Product> {
         let scratch = self.store.home.scratch()?;
-        let (work, folder) = (scratch.path(), scratch.path().join("source"));
-        sources.files.iter().try_for_each(|(name, content)| write_file(&folder.join(name), content))?;
+        let (work, folder) = (scratch.path(), sources.write_in(scratch.path())?);
         let (mut objects, mut diagnostics) = (Vec::new(), String::new());
         for (index, unit) in sources.units.iter().enumerate() {
-            let mut command = self.sysroot.clang(unit.1, self.flags, work);
+            let mut command = self.sysroot.clang(&self.dialect, unit.1, self.flags, work);
             if let Some(header) = self.header.as_ref().filter(|_| starts_with_whole_library(sources, unit, self.flags))
             {
                 command.arg("-include-pch").arg(header);
@@ -101,12 +92,12 @@ impl Workshop<'_> {
     /// Tries each form of `main`, until the linker has no complaint about it.
     fn link(&self, objects: &[String], language: Language, work: &Path) -> Result<Verdict> {
         for form in MAIN_FORMS {
-            let runtime =
-                [&format!("start-{language}.o"), "malloc.o", "setjmp.o", "tags.o", "regions.a", &format!("{form}.a")];
             let mut command = self.sysroot.zig.command("wasm-ld", work);
             command.args(LINK).args(["-o", "main.wasm"]).args(objects);
-            command.args(runtime.map(|name| self.sysroot.runtime.join(name)));
-            let mut verdict = self.run(command.args(&self.sysroot.archives), work)?;
+            command
+                .arg(self.sysroot.runtime.join(format!("start-{language}.o")))
+                .arg(self.dialect.join(dialect::ARCHIVE));
+            let mut verdict = self.run(command.args(self.sysroot.linked(form)), work)?;
             if !verdict.messages.contains("(call_main.o)") {
                 verdict.messages =
                     verdict.messages.replace("__main_argc_argv", "main").replace("__original_main", "main");
@@ -117,8 +108,7 @@ impl Workshop<'_> {
     }
 
     fn run(&self, command: &mut Command, work: &Path) -> Result<Verdict> {
-        confine(command, &self.store.folder, work)?;
-        let ended = child::run(command.stdin(Stdio::null()).stdout(child::temporary_file()?), BOUNDS)?;
+        let verdict = run_compiler(self.store, command, &[], work, &[1])?;
         // A line about the source is indented, or has a place before its `error:`.
         let blames_host = |line: &str| {
             let words = ["fatal error: ", "wasm-ld: ", "error: ", "error in backend: "]
@@ -126,11 +116,7 @@ impl Workshop<'_> {
                 .fold(line, |rest, it| rest.trim_start_matches(it));
             HOST_FAULTS.iter().any(|fault| words.starts_with(fault)) && !words.contains(": error: ")
         };
-        if !matches!(ended.status.code(), Some(0 | 1)) || ended.messages.lines().any(blames_host) {
-            return Err(Error::Host(format!("the compiler crashed or passed its limits, which are {BOUNDS}")));
-        }
-        let messages = ended.messages.replace(&*self.store.folder.to_string_lossy(), LIBRARY_PREFIX);
-        Ok(Verdict { accepted: ended.status.success(), messages: without_leading_dots(&messages) })
+        if verdict.messages.lines().any(blames_host) { Err(crashed()) } else { Ok(verdict) }
     }
 
     /// A rejection is the source's fault only if the toolchain can still build a program that is known to be right.
@@ -140,23 +126,6 @@ impl Workshop<'_> {
             (_, None) => "#include <new>\nint main() { delete new int; }\n",
             (_, Some(_)) => "#include <bits/stdc++.h>\nint main() { delete new int; }\n",
         };
-        let mut files = Files::new();
-        files.insert("check", source)?;
-        let sources = Sources { files, units: vec![("check".into(), language)], renamed: None };
-        let product = self.build(&sources, language)?;
-        if product.wasm.is_some() {
-            return Ok(());
-        }
-        Err(Error::Toolchain(format!(
-            "the toolchain is damaged ({}): remove {}, and it will be installed again",
-            product.diagnostics.lines().find(|line| line.contains("error")).unwrap_or_default(),
-            self.store.folder.display()
-        )))
+        self.build(&Sources::lone(language, source)?, language)?.proves_sound(self.store)
     }
-}
-
-fn without_leading_dots(messages: &str) -> String {
-    let plain =
-        |line: &str| line.trim_start_matches("./").replacen("In file included from ./", "In file included from ", 1);
-    messages.split_inclusive('\n').map(plain).collect()
 }

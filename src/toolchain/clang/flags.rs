@@ -1,8 +1,8 @@
 //! Every flag that shapes a module, and the toolchain id that stands for them.
 
-use super::sysroot;
-use crate::digest::fingerprint;
+use super::{dialect, sysroot};
 use crate::error::{Error, Result};
+use crate::toolchain::install::part_name;
 use crate::toolchain::language::Language;
 use crate::toolchain::submission::{CompileOptions, Optimization};
 use crate::toolchain::zig;
@@ -12,6 +12,8 @@ pub(super) const TARGET: &[&str] = &[
     "--no-default-config",
     "--target=wasm32-wasip1",
     "-mcpu=lime1",
+    "-msimd128",
+    "-mwide-arithmetic",
     "-nostdinc",
     // Without this, a leaf function takes stack for an array without moving the stack pointer, unseen by the meter.
     "-Xclang",
@@ -87,6 +89,8 @@ const SUBMISSION_IN_CPP: &[&str] = &[
 pub(super) const ASSEMBLE: &[&str] =
     &["-c", "-Wa,--no-type-check", "-mexception-handling", "-mreference-types", "-Wno-unused-command-line-argument"];
 
+/// As in [`LINK`].
+pub(in crate::toolchain) const RESERVED_STACK: usize = 1 << 30;
 pub(super) const LINK: &[&str] = &[
     "--export-memory",
     "--build-id=none",
@@ -137,9 +141,9 @@ impl Flags {
         SUBMISSION.iter().chain(own).map(|&flag| flag.to_owned()).chain(self.for_any_compiler(language)).collect()
     }
 
-    pub(in crate::toolchain) fn for_any_compiler(&self, language: Language) -> [String; 2] {
+    pub(in crate::toolchain) fn for_any_compiler(&self, language: Language) -> [String; 3] {
         let standard = if language == self.language { self.standard.clone() } else { default_standard(language) };
-        [self.optimization.flag().to_owned(), format!("-std={standard}")]
+        [self.optimization.flag().to_owned(), format!("-std={standard}"), "-DONLINE_JUDGE".into()]
     }
 
     pub(super) fn without_macros(&self) -> Self {
@@ -152,12 +156,21 @@ impl Flags {
     }
 
     pub(in crate::toolchain) fn id(&self) -> String {
-        let installed = Language::ALL.iter().flat_map(|&language| sysroot::libraries(language));
-        let units = Language::ALL.iter().flat_map(|&language| self.of_unit(language));
-        let parts = installed.chain([sysroot::runtime_name()]).chain(units).chain(self.defines.iter().cloned());
-        let digest = fingerprint(parts.chain(ASSEMBLE.iter().chain(LINK).map(|&flag| flag.to_owned())));
-        format!("{}-{}{}-{}", zig::NAME, self.standard, self.optimization.flag(), &digest[..12])
+        let units = [Language::C, Language::Cpp].into_iter().flat_map(|language| self.of_unit(language));
+        let own = [c_runtime_id(), ASSEMBLE.concat(), dialect::name()].into_iter().chain(units);
+        let kind = format!("{}-{}{}", zig::NAME, self.standard, self.optimization.flag());
+        part_name(&kind, own.chain(self.defines.iter().cloned()))
     }
+}
+
+/// Stands for the compiler and the machine that it compiles for.
+pub(in crate::toolchain) fn target_id() -> String {
+    part_name(zig::NAME, TARGET)
+}
+
+/// Stands for all that a C program is linked with.
+pub(in crate::toolchain) fn c_runtime_id() -> String {
+    part_name("c", sysroot::libraries(Language::C).into_iter().chain([sysroot::runtime_name(), LINK.concat()]))
 }
 
 /// What follows `c` or `gnu` in a standard's name, and the years, the default first.

@@ -5,7 +5,7 @@ use crate::toolchain::submission::{Sources, is_header};
 use regex::bytes::Regex;
 use std::sync::LazyLock;
 
-fn pattern(text: &str) -> Regex {
+pub(super) fn pattern(text: &str) -> Regex {
     Regex::new(&format!("(?-u){text}")).expect("a valid pattern")
 }
 
@@ -28,6 +28,10 @@ static WHOLE_LIBRARY_FIRST: LazyLock<Regex> = LazyLock::new(|| {
         r"\s|//[^\n\\]*\n|/\*(?:[^*]|\*+[^*/])*\*+/|#[ \t]*pragma[ \t]+GCC[ \t]+(?:optimize|target)[^\n\\]*\n";
     pattern(&format!(r#"\A(?:{harmless}|#[ \t]*include[ \t]*<\w+>)*#[ \t]*include[ \t]*[<"]bits/stdc\+\+\.h[>"]"#))
 });
+
+pub(in crate::toolchain) fn looks_like_cpp(source: &[u8]) -> bool {
+    pattern(r"#\s*include\s*<(\w+|bits/.*)>|\bstd::").is_match(source)
+}
 
 pub(super) fn starts_with_whole_library(source: &[u8]) -> bool {
     WHOLE_LIBRARY_FIRST.is_match(source)
@@ -64,15 +68,33 @@ fn is_comment(token: &[u8]) -> bool {
 }
 
 pub(in crate::toolchain) fn warnings(sources: &Sources) -> Vec<String> {
-    let mut code =
-        sources.files.iter().filter(|(name, _)| is_header(name) || sources.units.iter().any(|unit| unit.0 == *name));
-    let first_use = code.find_map(|(name, content)| {
-        let line = content[..first_plain_long(content)?].iter().filter(|&&byte| byte == b'\n').count() + 1;
-        Some(format!(
-            "{name}:{line}: `long` has 32 bits here, not 64 as on Linux; for values past 2147483647 use `long long`"
-        ))
-    });
-    first_use.into_iter().collect()
+    let code =
+        || sources.files.iter().filter(|(name, _)| is_header(name) || sources.units.iter().any(|unit| unit.0 == *name));
+    let warning = |find: fn(&[u8]) -> Option<usize>, text: &str| {
+        let place =
+            |(name, source): (_, &[u8])| Some((name, source[..find(source)?].split(|&byte| byte == b'\n').count()));
+        code().find_map(place).map(|(name, line)| format!("{name}:{line}: {text}"))
+    };
+    let warnings = [
+        warning(
+            first_plain_long,
+            "`long` has 32 bits here, not 64 as on Linux; for values past 2147483647 use `long long`",
+        ),
+        warning(first_thread, "threads cannot start in the sandbox, since they would make its figures vary"),
+    ];
+    warnings.into_iter().flatten().collect()
+}
+
+fn first_thread(source: &[u8]) -> Option<usize> {
+    let tokens: Vec<_> = TOKEN.find_iter(source).collect();
+    let starts_one = |words: &&[regex::bytes::Match<'_>]| {
+        let words = [0, 1, 2].map(|index| words[index].as_bytes());
+        matches!(
+            words,
+            [_, b"pthread_create", b"("] | [b":", b":", b"thread" | b"jthread" | b"async"] | [b"join", b"(", b")"]
+        )
+    };
+    tokens.windows(3).find(starts_one).map(|words| words[1].start())
 }
 
 /// The offset of the first thing whose type is `long` or `unsigned long`.
