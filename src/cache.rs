@@ -1,18 +1,19 @@
 //! A bounded store of rebuildable results, by content.
 //!
-//! An entry appears by a rename, so no reader sees half of one. It starts with a digest of its key and
+//! An entry appears by a rename, so no reader sees half of one. It ends with a checksum of its key and
 //! content, so a damaged or misplaced one is a miss. A cache that cannot be written only costs time.
 
-use crate::digest::fingerprint;
 use crate::error::Result;
 use crate::home::{Home, is_private};
 use crate::units::Bytes;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-const SEAL_LENGTH: usize = 64;
+/// The folder is private, so a seal is against accidents only, and can be quick.
+const SEAL_LENGTH: u64 = 4;
+const DISK_BLOCK: u64 = 4096;
 
 #[derive(Debug)]
 pub(crate) struct Cache {
@@ -26,23 +27,43 @@ impl Cache {
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<Vec<u8>> {
+        let mut content = Vec::new();
+        self.read(key, |part| content.extend_from_slice(part)).map(|_| content)
+    }
+
+    /// A whole entry's file, for mapping. Its seal follows the content.
+    pub(crate) fn file(&self, key: &str) -> Option<File> {
+        self.read(key, |_| {})
+    }
+
+    fn read(&self, key: &str, mut take: impl FnMut(&[u8])) -> Option<File> {
         let mut file = File::open(self.folder.join(key)).ok()?;
-        file.metadata().ok().filter(|metadata| is_private(metadata) && metadata.len() <= self.capacity.0)?;
-        let (mut stored_seal, mut content) = ([0; SEAL_LENGTH], Vec::new());
-        file.read_exact(&mut stored_seal).and_then(|()| file.read_to_end(&mut content)).ok()?;
+        let metadata = file.metadata().ok().filter(|it| is_private(it) && it.len() <= self.capacity.0)?;
+        let mut content = BufReader::with_capacity(1 << 17, (&file).take(metadata.len().checked_sub(SEAL_LENGTH)?));
+        let (mut seal, mut stored_seal) = (seal_of(key), [0; SEAL_LENGTH as usize]);
+        while let Some(part) = Some(content.fill_buf().ok()?).filter(|part| !part.is_empty()) {
+            seal.update(part);
+            take(part);
+            let length = part.len();
+            content.consume(length);
+        }
+        file.read_exact(&mut stored_seal).ok()?;
         // The time orders eviction; failing to set it only ages the entry.
         let _ = file.set_modified(SystemTime::now());
-        (seal(key, &content).as_bytes() == stored_seal).then_some(content)
+        (seal.finalize().to_le_bytes() == stored_seal).then_some(file)
     }
 
     pub(crate) fn put(&self, key: &str, content: &[u8]) {
         let _ = self.write(key, content).and_then(|()| self.evict());
     }
 
-    fn write(&self, key: &str, content: &[u8]) -> io::Result<()> {
+    /// Like [`Cache::put`], but drops nothing.
+    pub(crate) fn write(&self, key: &str, content: &[u8]) -> io::Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
-        file.write_all(seal(key, content).as_bytes())?;
+        let mut seal = seal_of(key);
+        seal.update(content);
         file.write_all(content)?;
+        file.write_all(&seal.finalize().to_le_bytes())?;
         file.persist(self.folder.join(key))?;
         Ok(())
     }
@@ -53,7 +74,7 @@ impl Cache {
             .filter_map(|entry| {
                 let entry = entry.ok()?;
                 let metadata = entry.metadata().ok()?;
-                Some((metadata.modified().ok()?, metadata.len(), entry.path()))
+                Some((metadata.modified().ok()?, metadata.len().next_multiple_of(DISK_BLOCK), entry.path()))
             })
             .collect();
         entries.sort_unstable();
@@ -68,8 +89,8 @@ impl Cache {
     }
 }
 
-fn seal(key: &str, content: &[u8]) -> String {
-    fingerprint([key.as_bytes(), content])
+fn seal_of(key: &str) -> crc32fast::Hasher {
+    crc32fast::Hasher::new_with_initial(crc32fast::hash(key.as_bytes()))
 }
 
 #[cfg(test)]
@@ -85,7 +106,7 @@ mod tests {
 
     #[test]
     fn the_least_recently_used_entry_goes_first() {
-        let (_folder, cache) = cache_of(2500);
+        let (_folder, cache) = cache_of(10_000);
         for (key, age) in [("older", 200), ("newer", 100)] {
             cache.put(key, &[7; 1000]);
             let file = File::options().write(true).open(cache.folder.join(key)).unwrap();
@@ -98,7 +119,7 @@ mod tests {
 
     #[test]
     fn an_entry_under_another_name_is_a_miss() {
-        let (_folder, cache) = cache_of(2500);
+        let (_folder, cache) = cache_of(10_000);
         cache.put("one", b"content");
         fs::rename(cache.folder.join("one"), cache.folder.join("two")).unwrap();
         assert_eq!(cache.get("two"), None);
@@ -108,7 +129,7 @@ mod tests {
     #[test]
     fn an_entry_that_others_could_have_written_is_a_miss() {
         use std::os::unix::fs::PermissionsExt;
-        let (_folder, cache) = cache_of(2500);
+        let (_folder, cache) = cache_of(10_000);
         cache.put("key", b"content");
         assert_eq!(cache.get("key").unwrap(), b"content");
         fs::set_permissions(cache.folder.join("key"), fs::Permissions::from_mode(0o666)).unwrap();

@@ -1,6 +1,8 @@
 //! Speed and memory targets. Each is a ratio of two figures from this one run, printed as a `ratio:` line.
 
 mod judging;
+mod languages;
+mod programs;
 mod sandbox;
 mod support;
 
@@ -10,6 +12,9 @@ criterion::criterion_group!(
     sandbox::host_memory,
     judging::tiny_cases,
     judging::two_jobs,
-    judging::growth
+    judging::growth,
+    languages::one_line_of_python,
+    programs::new_source,
+    programs::speed_and_fairness
 );
 criterion::criterion_main!(all);

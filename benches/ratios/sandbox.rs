@@ -28,10 +28,10 @@ pub fn host_memory(_: &mut Criterion) {
     let folder = tempfile::tempdir().unwrap();
     for (name, source) in programs {
         std::fs::write(folder.path().join("guest.wasm"), sandboxed(source).wasm()).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_fuelgauge"));
+        let mut command = fuelgauge();
         command.args(["native", "--report", "host.json", "--", env!("CARGO_BIN_EXE_fuelgauge")]);
         command.args(["run", "guest.wasm", "--stdout", "out.txt", "--report", "guest.json"]);
-        command.current_dir(&folder).env("FUELGAUGE_HOME", HOME.path()).output().unwrap();
+        command.current_dir(&folder).output().unwrap();
         let figure = |file: &str, key: &str| {
             let report: serde_json::Value =
                 serde_json::from_slice(&std::fs::read(folder.path().join(file)).unwrap()).unwrap();

@@ -9,10 +9,24 @@ use std::time::{Duration, Instant};
 pub static HOME: LazyLock<Home> =
     LazyLock::new(|| Home::at(Path::new(env!("CARGO_TARGET_TMPDIR")).join("home")).unwrap());
 
+pub static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| Toolchain::new(&HOME).unwrap());
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn fuelgauge() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_fuelgauge"));
+    command.env("FUELGAUGE_HOME", HOME.path());
+    command
+}
+
+pub fn program(submission: &Submission) -> Program {
+    TOOLCHAIN.build(submission).unwrap().unwrap().load(&Sandbox::new(&HOME).unwrap()).unwrap()
+}
+
 pub fn sandboxed(source: &str) -> Program {
-    let submission = Submission::from_source("bench.c", source, None).unwrap();
-    let module = Toolchain::new(&HOME).unwrap().build(&submission).unwrap().unwrap();
-    module.load(&Sandbox::new(&HOME).unwrap()).unwrap()
+    program(&Submission::from_source("bench.c", source, None).unwrap())
 }
 
 pub fn native(source: &str, folder: &Path) -> PathBuf {
@@ -27,7 +41,8 @@ pub fn native(source: &str, folder: &Path) -> PathBuf {
 pub fn median_time(criterion: &mut Criterion, name: &str, mut work: impl FnMut()) -> Option<Duration> {
     let mut samples = Vec::new();
     let mut group = criterion.benchmark_group("time");
-    group.sample_size(10).warm_up_time(Duration::from_secs(1)).bench_function(name, |bencher| {
+    group.sample_size(10).sampling_mode(criterion::SamplingMode::Flat).measurement_time(Duration::from_secs(1));
+    group.warm_up_time(Duration::from_millis(100)).bench_function(name, |bencher| {
         bencher.iter_custom(|rounds| {
             let started = Instant::now();
             (0..rounds).for_each(|_| work());

@@ -4,6 +4,9 @@
 //! input to standard output, and exits before `main`. So programs that use the library need no second binary.
 
 use super::engine::{Tuning, config};
+use super::function_cache::FunctionCache;
+use crate::home::Home;
+use std::sync::Arc;
 use crate::child::{self, Bounds, own_executable, temporary_file};
 use crate::error::{During, Error, Result};
 use crate::units::Bytes;
@@ -17,7 +20,7 @@ const BOUNDS: Bounds = Bounds { cpu_time: Duration::from_secs(120), memory: Byte
 const MOST_THREADS: usize = 4;
 const REJECTED: i32 = 65;
 
-pub(super) fn compile(metered: &[u8], tuning: Tuning) -> Result<Vec<u8>> {
+pub(super) fn compile(metered: &[u8], tuning: Tuning, home: &Home) -> Result<Vec<u8>> {
     let executable = own_executable()?;
     let (mut input, mut output) = (temporary_file()?, temporary_file()?);
     input.write_all(metered).and_then(|()| input.rewind()).during("write to", std::env::temp_dir())?;
@@ -26,6 +29,7 @@ pub(super) fn compile(metered: &[u8], tuning: Tuning) -> Result<Vec<u8>> {
     command
         .env(REQUEST, format!("{} {}", tuning.optimize, tuning.copy_on_write))
         .env("RAYON_NUM_THREADS", threads.to_string())
+        .env("FUELGAUGE_HOME", home.path())
         .env("RUST_BACKTRACE", "0")
         .stdin(input)
         .stdout(output.try_clone().during("start", &executable)?);
@@ -58,7 +62,9 @@ fn serve_if_asked() {
 fn serve(tuning: Tuning) -> wasmtime::Result<()> {
     let mut metered = Vec::new();
     io::stdin().read_to_end(&mut metered)?;
-    let artifact = wasmtime::Engine::new(&config(tuning))?.precompile_module(&metered)?;
+    let mut config = config(tuning);
+    config.enable_incremental_compilation(Arc::new(FunctionCache::open(&Home::from_env()?)?))?;
+    let artifact = wasmtime::Engine::new(&config)?.precompile_module(&metered)?;
     io::stdout().write_all(&artifact)?;
     Ok(io::stdout().flush()?)
 }

@@ -20,6 +20,7 @@ pub(super) enum Stop {
     Memory(Shortfall),
     Stack {
         shortfall: Shortfall,
+        /// Its label.
         function: Option<u32>,
     },
     Output {

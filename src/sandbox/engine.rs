@@ -2,10 +2,11 @@
 
 use super::compiler;
 use super::guest::{self, Guest};
-use super::instrument::{Gauge, MEMORY_EXPORT, TOUCHED_EXPORT};
+use super::instrument::{Gauge, MEMORY_EXPORT, Metering, TOUCHED_EXPORT, instrument};
 use super::program::Code;
-use super::shape::GUEST_FEATURES;
+use super::shape::{GUEST_FEATURES, Shape};
 use crate::cache::Cache;
+use crate::child::own_executable;
 use crate::digest::fingerprint;
 use crate::error::{Error, Result};
 use crate::home::Home;
@@ -17,6 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use wasmtime::{Config, Engine, InstancePre, Linker, Module, ModuleExport, OperatorCost, OptLevel, WasmFeatures};
 
 const CACHE_CAPACITY: Bytes = Bytes::gib(2);
+const LARGE_MODULE: usize = 1 << 20;
 const KEPT_INTERPRETERS: usize = 4;
 /// Native frames are about the size of logical ones. The slack lets the logical limit always come first.
 const NATIVE_STACK_PER_LOGICAL: u64 = 4;
@@ -50,6 +52,7 @@ impl Default for Tuning {
 pub struct Sandbox(Arc<Shared>);
 
 struct Shared {
+    home: Home,
     cache: Cache,
     tuning: Tuning,
     linkers: Mutex<HashMap<NativeStack, Arc<Linker<Guest>>>>,
@@ -85,7 +88,7 @@ impl Sandbox {
     /// Like [`Sandbox::new`], with other settings of the code generator.
     pub fn tuned(home: &Home, tuning: Tuning) -> Result<Self> {
         let cache = Cache::open(home, "modules", CACHE_CAPACITY)?;
-        Ok(Sandbox(Arc::new(Shared { cache, tuning, linkers: Mutex::default(), interpreters: Mutex::default() })))
+        Ok(Sandbox(Arc::new(Shared { home: home.clone(), cache, tuning, linkers: Mutex::default(), interpreters: Mutex::default() })))
     }
 
     /// The code of modules that differ only in their attached files.
@@ -100,9 +103,20 @@ impl Sandbox {
         Ok(code)
     }
 
-    pub(super) fn link(&self, metered: &[u8], stack: NativeStack) -> Result<Linked> {
+    /// Checks a module, unless it is a large one that this executable has checked before.
+    pub(super) fn shape(&self, wasm: &[u8], sha256: &str) -> Result<Shape> {
+        let key = memo_key(wasm, [sha256, "shape"]);
+        if let Some(shape) = key.as_ref().and_then(|key| serde_json::from_slice(&self.0.cache.get(key)?).ok()) {
+            return Ok(shape);
+        }
+        let shape = Shape::of(wasm)?;
+        key.inspect(|key| self.0.cache.put(key, &serde_json::to_vec(&shape).expect("a shape is plain data")));
+        Ok(shape)
+    }
+
+    pub(super) fn link(&self, wasm: &[u8], code: &Code, metering: Metering, stack: NativeStack) -> Result<Linked> {
         let linker = self.linker(stack)?;
-        let module = self.native_code(linker.engine(), metered)?;
+        let module = self.native_code(linker.engine(), wasm, code, metering)?;
         Ok(Linked {
             pre: linker.instantiate_pre(&module).map_err(host_error)?,
             memory: module.get_export_index(MEMORY_EXPORT),
@@ -122,19 +136,37 @@ impl Sandbox {
         Ok(linkers.entry(stack).or_insert(Arc::new(linker)).clone())
     }
 
-    fn native_code(&self, engine: &Engine, metered: &[u8]) -> Result<Module> {
-        let mut compatibility = DefaultHasher::new();
+    fn native_code(&self, engine: &Engine, wasm: &[u8], code: &Code, metering: Metering) -> Result<Module> {
+        let (cache, mut compatibility) = (&self.0.cache, DefaultHasher::new());
         engine.precompile_compatibility_hash().hash(&mut compatibility);
-        let key = fingerprint([&compatibility.finish().to_le_bytes(), metered]);
+        let compatibility = compatibility.finish().to_string();
         // SAFETY: the bytes are our own compiler's, fresh or from a cache that is sealed and private to this user.
         let load = |artifact: &[u8]| unsafe { Module::deserialize(engine, artifact) };
-        if let Some(module) = self.0.cache.get(&key).and_then(|artifact| load(&artifact).ok()) {
+        // SAFETY: as above, and an entry is replaced or removed but never changed.
+        let map = |key: &str| unsafe { Module::deserialize_open_file(engine, cache.file(key)?) }.ok();
+        // A file system may forbid mapping code.
+        let cached = |key: &str| map(key).or_else(|| load(&cache.get(key)?).ok());
+        let memo = memo_key(wasm, [&code.sha256, &compatibility, &format!("{metering:?}")]);
+        if let Some(module) = memo.as_ref().and_then(|memo| cached(str::from_utf8(&cache.get(memo)?).ok()?)) {
             return Ok(module);
         }
-        let artifact = compiler::compile(metered, self.0.tuning)?;
-        self.0.cache.put(&key, &artifact);
+        let metered = instrument(wasm, &code.shape, metering)?;
+        let key = fingerprint([compatibility.as_bytes(), &metered]);
+        memo.inspect(|memo| cache.put(memo, key.as_bytes()));
+        if let Some(module) = cached(&key) {
+            return Ok(module);
+        }
+        let artifact = compiler::compile(&metered, self.0.tuning, &self.0.home)?;
+        cache.put(&key, &artifact);
         load(&artifact).map_err(host_error)
     }
+}
+
+/// Where to remember something that is slow to work out for a large module. It holds for this executable alone.
+fn memo_key<const N: usize>(wasm: &[u8], subject: [&str; N]) -> Option<String> {
+    let executable = own_executable().ok().filter(|_| wasm.len() > LARGE_MODULE)?.metadata().ok()?;
+    let identity = format!("{} {:?}", executable.len(), executable.modified().ok()?);
+    Some(fingerprint([env!("CARGO_PKG_VERSION"), &identity].into_iter().chain(subject)))
 }
 
 impl std::fmt::Debug for Sandbox {

@@ -51,7 +51,9 @@ impl Trace {
 }
 
 impl Program {
-    pub(super) fn function_name(&self, function: u32) -> Option<String> {
+    pub(super) fn function_name(&self, label: u32) -> Option<String> {
+        let shape = &self.0.code.shape;
+        let function = shape.imported_functions + shape.functions.iter().position(|it| it.label == label)? as u32;
         DebugInfo::read(&self.0.wasm).names.remove(&function)
     }
 

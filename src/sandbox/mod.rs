@@ -11,6 +11,7 @@ mod cost;
 mod ending;
 mod engine;
 mod execution;
+mod function_cache;
 mod guest;
 mod input;
 mod instrument;

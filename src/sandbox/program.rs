@@ -3,7 +3,7 @@
 use super::attached::Attached;
 use super::engine::{Linked, NativeStack, Sandbox};
 use super::execution::{Execution, Outcome};
-use super::instrument::{Metering, instrument};
+use super::instrument::Metering;
 use super::options::RunOptions;
 use super::report::{AppliedLimits, Report};
 use super::shape::Shape;
@@ -87,7 +87,7 @@ impl Sandbox {
         let (code, files) = wasm.split_at(attached.code_end);
         let hasher = Sha256::new_with_prefix(code);
         let sha256 = hex::encode(hasher.clone().finalize());
-        let check = || Ok(Code { sha256: sha256.clone(), shape: Shape::of(code)?, variants: Mutex::default() });
+        let check = || Ok(Code { sha256: sha256.clone(), shape: self.shape(code, &sha256)?, variants: Mutex::default() });
         let code = if files.is_empty() { Arc::new(check()?) } else { self.shared_code(&sha256, check)? };
         let sha256 = hex::encode(hasher.chain_update(files).finalize());
         Ok(Program(Arc::new(Loaded { sandbox: self.clone(), wasm, sha256, attached, code, origin })))
@@ -145,7 +145,7 @@ impl Program {
         if let Some(linked) = variants.get(&(metering, stack)) {
             return Ok(linked.clone());
         }
-        let linked = self.0.sandbox.link(&instrument(&self.0.wasm, &self.0.code.shape, metering)?, stack)?;
+        let linked = self.0.sandbox.link(&self.0.wasm, &self.0.code, metering, stack)?;
         Ok(variants.entry((metering, stack)).or_insert(Arc::new(linked)).clone())
     }
 }

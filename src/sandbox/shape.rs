@@ -4,6 +4,7 @@ use super::wasi;
 use crate::error::{Error, Result};
 use crate::text::printable;
 use crate::units::Bytes;
+use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::ops::Range;
 use wasmparser::{
@@ -26,7 +27,7 @@ pub(super) const GUEST_FEATURES: WasmFeatures = WasmFeatures::WASM2
     .union(WasmFeatures::EXCEPTIONS)
     .union(WasmFeatures::WIDE_ARITHMETIC);
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Shape {
     pub imported_functions: u32,
     /// The functions that the module defines.
@@ -40,7 +41,7 @@ pub(super) struct Shape {
     pub code_start: usize,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct FunctionShape {
     pub body: Range<usize>,
     /// Parameters included.
@@ -49,16 +50,18 @@ pub(super) struct FunctionShape {
     ///
     /// Native frame sizes depend on the CPU and on Cranelift's version, so a limit on them would move verdicts.
     pub frame_cost: u64,
+    /// A checksum of its name. Unlike its index this is the same in every module, so its native code can be shared.
+    pub label: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct MemoryShape {
     pub initial_pages: u64,
     pub maximum_pages: Option<u64>,
 }
 
 /// A stack that takes up linear memory from address 0 to `top`, and grows down.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct ReservedStack {
     pub pointer: u32,
     pub top: u32,
@@ -145,6 +148,7 @@ impl Shape {
                 }
                 Payload::CustomSection(section) => {
                     if let KnownCustom::Name(names) = section.as_known() {
+                        label_functions(names.clone(), &mut shape.functions, imports.len());
                         clues.pointer = clues.pointer.or_else(|| named_stack_pointer(names));
                     }
                 }
@@ -213,7 +217,7 @@ fn measure(
     operators.finish()?;
     clues.carved.extend(first_global.filter(|_| has_alloca && !sets_global));
     let slots = u64::from(locals) + vectors as u64 + u64::from(held_across_calls);
-    Ok(FunctionShape { body: body.range(), locals, frame_cost: FRAME_BASE + FRAME_SLOT * slots })
+    Ok(FunctionShape { body: body.range(), locals, frame_cost: FRAME_BASE + FRAME_SLOT * slots, label: 0 })
 }
 
 fn constant(expression: &ConstExpr<'_>) -> Option<u32> {
@@ -221,6 +225,17 @@ fn constant(expression: &ConstExpr<'_>) -> Option<u32> {
     match (operators.read().ok()?, operators.read().ok()?) {
         (Operator::I32Const { value }, Operator::End) => Some(value as u32),
         _ => None,
+    }
+}
+
+fn label_functions(names: wasmparser::NameSectionReader<'_>, functions: &mut [FunctionShape], imported: usize) {
+    for subsection in names.map_while(Result::ok) {
+        let Name::Function(map) = subsection else { continue };
+        for naming in map.into_iter().map_while(Result::ok) {
+            if let Some(function) = functions.get_mut((naming.index as usize).wrapping_sub(imported)) {
+                function.label = crc32fast::hash(naming.name.as_bytes());
+            }
+        }
     }
 }
 

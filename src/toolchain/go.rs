@@ -40,6 +40,8 @@ const PACKAGES: &str = "bufio bytes cmp container/... context crypto/md5 crypto/
     encoding/... errors flag fmt hash/... index/... io/... iter log maps math/... os path/... reflect regexp runtime \
     runtime/debug runtime/pprof slices sort strconv strings sync/... text/... time unicode/... unique fuelgauge";
 const GUEST: Embedded = embedded!["go/fuelgauge.go"];
+/// Tells the user's files from the library's in a stack trace.
+const OWN_FOLDER: &str = "submission";
 const TARGET: [(&str, &str); 3] = [("GOOS", "wasip1"), ("GOARCH", "wasm"), ("GOROOT", "/go")];
 
 fn pattern(text: &str) -> Regex {
@@ -56,7 +58,7 @@ pub(super) struct Go;
 impl Compiler for Go {
     fn id(&self, options: &CompileOptions) -> Result<String> {
         options.without_standard(Language::Go)?;
-        Ok(part_name(NAME, [library_name().as_str()].iter().chain(&flags(options))))
+        Ok(part_name(NAME, [library_name().as_str(), OWN_FOLDER].iter().chain(&flags(options))))
     }
 
     fn parts(&self) -> Result<Vec<String>> {
@@ -208,9 +210,8 @@ fn build(store: &Store, sources: &Sources, options: &CompileOptions) -> Result<P
     for (index, (path, names)) in packages(sources).into_iter().chain([main]).enumerate() {
         let mut command = tool("compile");
         command.args(flags(options)).args(["-pack", "-complete", "-p", &path, "-o", &format!("../{index}.a")]);
-        // The prefix tells the user's files from the library's in a stack trace.
         command
-            .arg(format!("-trimpath={}=>submission", folder.display()))
+            .arg(format!("-trimpath={}=>{OWN_FOLDER}", folder.display()))
             .args(names.iter().map(|name| format!("./{name}")));
         known += &format!("packagefile {path}=../{index}.a\n");
         steps.push(command);

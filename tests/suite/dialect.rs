@@ -49,6 +49,19 @@ fn short_cuts_through_streams_change_nothing_but_fuel() {
 }
 
 #[test]
+fn rare_facets_are_there_when_asked_for() {
+    let source = r#"#include <bits/stdc++.h>
+        int main() {
+            std::wostringstream wide;
+            wide.imbue(std::locale(std::locale(""), std::locale::classic(), std::locale::all));
+            wide << 12;
+            std::tm day{.tm_year = 99};
+            std::cout << std::put_time(&day, "%Y ") << std::put_money(345.0L) << ' ' << (wide.str() == L"12");
+        }"#;
+    assert_eq!(output(&cpp(source), &options(|_| {})), "1999 345 1");
+}
+
+#[test]
 fn what_gxx_accepts_is_accepted() {
     let source = r#"#pragma GCC optimize("O3,unroll-loops")
         #pragma GCC target("avx2,popcnt")

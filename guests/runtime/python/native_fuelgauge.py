@@ -26,5 +26,6 @@ def end(name: str) -> None:
 @atexit.register
 def _write() -> None:
     with open(os.environ.get("FUELGAUGE_REGIONS", os.devnull), "a", encoding="utf-8") as file:
-        for name, (calls, depth, spent) in _regions.items():
-            file.write(f"{calls} {spent + (time.perf_counter_ns() if depth else 0)} 0 {name}\0")
+        now = time.perf_counter_ns()
+        records = [(calls, spent + (now if depth else 0), name) for name, (calls, depth, spent) in _regions.items()]
+        file.writelines(f"{calls} {spent} 0 {name}\0" for calls, spent, name in records)

@@ -66,7 +66,7 @@ impl<'a> BodyWriter<'a> {
             count.encode(&mut writer.code);
             kind.encode(&mut writer.code);
         }
-        writer.enter_frame(function);
+        writer.enter_frame(own.label);
         let (unseen, mut follows_constant) = (nan::unseen(&body)?, false);
         while !operators.eof() && until.is_none_or(|until| writer.code.len() <= until) {
             let (operator, offset) = operators.read_with_offset()?;
@@ -123,14 +123,14 @@ impl<'a> BodyWriter<'a> {
         Ok(())
     }
 
-    fn enter_frame(&mut self, function: u32) {
+    fn enter_frame(&mut self, label: u32) {
         let (depth, cost) = (self.spare(Spare::Depth), self.frame_cost);
         let [above, peak, allowed] = [Gauge::Depth, Gauge::DepthPeak, Gauge::DepthAllowed].map(|it| self.gauge(it));
         self.emit().global_get(above).i64_const(cost).i64_add().local_tee(depth).global_get(peak).i64_gt_u();
         self.rarely(|writer| {
             writer.emit().local_get(depth).global_get(allowed).i64_gt_u();
             writer.rarely(|writer| {
-                writer.emit().local_get(depth).i32_const(function as i32);
+                writer.emit().local_get(depth).i32_const(label as i32);
                 writer.call(Hook::Overflow);
                 writer.emit().unreachable();
             });

@@ -36,7 +36,7 @@ pub(super) enum Hook {
     Grow,
     /// The stack pointer, its argument, has passed [`Gauge::StackGranted`].
     Deepen,
-    /// The call stack has passed [`Gauge::DepthAllowed`]. It gets the depth and the function, and never returns.
+    /// The call stack has passed [`Gauge::DepthAllowed`]. It gets the depth and the function's label, and never returns.
     Overflow,
     /// [`Gauge::Debt`] is large enough to be paid.
     Settle,

@@ -1,6 +1,6 @@
 //! Every flag that shapes a module, and the toolchain id that stands for them.
 
-use super::{dialect, sysroot};
+use super::{dialect, repair, sysroot};
 use crate::error::{Error, Result};
 use crate::toolchain::install::part_name;
 use crate::toolchain::language::Language;
@@ -157,7 +157,7 @@ impl Flags {
 
     pub(in crate::toolchain) fn id(&self) -> String {
         let units = [Language::C, Language::Cpp].into_iter().flat_map(|language| self.of_unit(language));
-        let own = [c_runtime_id(), ASSEMBLE.concat(), dialect::name()].into_iter().chain(units);
+        let own = [c_runtime_id(), ASSEMBLE.concat(), dialect::name(), repair::recipe()].into_iter().chain(units);
         let kind = format!("{}-{}{}", zig::NAME, self.standard, self.optimization.flag());
         part_name(&kind, own.chain(self.defines.iter().cloned()))
     }

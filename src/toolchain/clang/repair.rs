@@ -61,10 +61,17 @@ const EXPLANATIONS: &[[&str; 2]] = &[
     [r"'omp.h'", "a program in the sandbox has one thread, since more would make its figures vary"],
 ];
 
+const WINDOWS_FORMAT: [&str; 2] = ["%([-0-9.*]*)I64([diuxX])", "%${1}ll$2"];
+
+/// Repairs shape modules, so they are part of the toolchain id.
+pub(super) fn recipe() -> String {
+    [EDITS.as_flattened(), HEADERS.as_flattened(), &WINDOWS_FORMAT, &[MATH, CONSTANT, WANTS_CONSTANT]].concat().concat()
+}
+
 /// Builds the sources, again if they can be mended. A program that still fails gets the diagnostics of its own text.
 pub(super) fn build(sources: &Sources, attempt: impl Fn(&Sources) -> Result<Product>) -> Result<Product> {
     let mut mended =
-        changed(sources, |_, text| pattern("%([-0-9.*]*)I64([diuxX])").replace_all(text, b"%${1}ll$2").into())?;
+        changed(sources, |_, text| pattern(WINDOWS_FORMAT[0]).replace_all(text, WINDOWS_FORMAT[1].as_bytes()).into())?;
     let mut first = attempt(&mended)?;
     let mut diagnostics = first.diagnostics.clone();
     for _ in 0..ROUNDS {

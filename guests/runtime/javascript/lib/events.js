@@ -66,7 +66,10 @@ class EventEmitter {
       return result;
     };
     emitter.on(item, (value) => items.push(value) && askers.shift()?.(take()));
-    emitter.on(last, () => (hasEnded = true) && askers.splice(0).forEach((asker) => asker(take())));
+    emitter.on(last, () => {
+      hasEnded = true;
+      for (const asker of askers.splice(0)) asker(take());
+    });
     const next = () =>
       items.length || hasEnded ? Promise.resolve(take()) : new Promise((resolve) => askers.push(resolve));
     const iterator = { next, [Symbol.asyncIterator]: () => iterator };

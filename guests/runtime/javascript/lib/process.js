@@ -31,7 +31,8 @@ class Process extends EventEmitter {
 
   exit = (status = this.exitCode) => {
     const listeners = this.listeners("exit");
-    this.removeAllListeners("exit").exitCode = status;
+    this.removeAllListeners("exit");
+    this.exitCode = status;
     for (const listener of listeners) listener(status);
     host.exit(this.exitCode);
   };

@@ -43,8 +43,6 @@ def join(thread: Any, timeout: float | None = None) -> None:
         thread.run()
     except MemoryError:
         raise
-    except MemoryError:
-        raise
     except BaseException:
         threading.excepthook(threading.ExceptHookArgs((*sys.exc_info(), thread)))
 
