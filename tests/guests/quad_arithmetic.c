@@ -1,4 +1,4 @@
-// binary128 on awkward operands. The output must be the same as from the host compiler's own routines.
+// binary128 and 128-bit division on awkward operands. The output must be the same as from the host compiler's own routines.
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -34,15 +34,20 @@ static Quad operand(void) {
 }
 
 int main(void) {
-    uint64_t digests[5] = {0};
+    uint64_t digests[9] = {0};
     for (int round = 1; round <= 1000000; round++) {
         volatile Quad a = operand(), b = operand();
-        Quad results[5] = {a + b, a - b, a * b, a / b, (int)word()};
-        for (int index = 0; index < 5; index++) {
+        unsigned __int128 large = (unsigned __int128)word() << 64, divisor = next() % 4 ? 0 : (unsigned __int128)word() << 64;
+        large |= word(), divisor |= word() | 2;
+        digests[0] += large / divisor + (large / divisor >> 64) + large % divisor * 3;
+        digests[0] += (__int128)large / ((__int128)divisor & ~1) * 5 + (__int128)large % ((__int128)divisor & ~1) * 7;
+        uint64_t whole = word();
+        Quad results[9] = {a + b, a - b, a * b, a / b, (int)whole, (unsigned)whole, (int64_t)whole, whole, a < b};
+        for (int index = 0; index < 9; index++) {
             uint64_t halves[2] = {0};
             if (results[index] == results[index]) memcpy(halves, &results[index], sizeof halves);
             digests[index] = (digests[index] * 31 + halves[0]) * 37 + halves[1];
-            if (round % 100000 == 0) printf("%016llx%c", (unsigned long long)digests[index], index < 4 ? ' ' : '\n');
+            if (round % 100000 == 0) printf("%016llx%c", (unsigned long long)digests[index], index < 8 ? ' ' : '\n');
         }
     }
 }

@@ -24,7 +24,7 @@ fn gnu_containers_behave_as_gccs_own() {
 }
 
 #[test]
-fn long_double_arithmetic_is_exactly_ieee() {
+fn long_double_and_int128_arithmetic_is_exact() {
     assert_same_as_native("quad_arithmetic.c");
 }
 
@@ -73,6 +73,7 @@ fn what_gxx_accepts_is_accepted() {
         const int N = pow(10, 3), ROOT = sqrt(N) + log2(8);
         constexpr double PI = acos(-1);
         int table[ROOT];
+        const int LARGEST = 1e30;
         struct Point { int x; bool operator<(Point &other) { return x < other.x; } };
         main() {
             rlimit stack{RLIM_INFINITY, RLIM_INFINITY};
@@ -83,7 +84,7 @@ fn what_gxx_accepts_is_accepted() {
             vector<Point> points{{2}, {1}};
             sort(points.begin(), points.end());
             cout << size(table) << ' ' << PI << counts[n - 1][1] + more[n - 1] << word[1] << points[0].x;
-            cout << max(0L, int64_t(4)) << min(points.size(), uint64_t(5)) << ONLINE_JUDGE << char(getchar_unlocked());
+            cout << max(0L, int64_t(4)) << min(points.size(), uint64_t(5)) << (LARGEST > ONLINE_JUDGE) << char(getchar_unlocked());
         }"#;
     assert_eq!(output(&cpp(source), &options(|it| it.stdin = Input::from_bytes("3 ab\n"))), "34 3.141590a1421\n");
 }

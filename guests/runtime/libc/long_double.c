@@ -1,4 +1,4 @@
-// `long double` is IEEE binary128, worked in software. These are its four operations, rounded to nearest as the
+// `long double` is IEEE binary128, worked in software. These are its commonest operations, rounded to nearest as the
 // standard says, and written for WebAssembly's wide multiplication. They take the place of the compiler's own.
 
 #include <stdint.h>
@@ -122,9 +122,14 @@ long double __divtf3(long double first, long double second) {
     return rounded(sign, x.exponent - y.exponent + BIAS - is_below_one, digits | (rest != 0));
 }
 
-long double __floatsitf(int value) {
+INLINE long double from_integer(bool is_negative, uint64_t value) {
     if (!value) return value_of(0);
-    uint64_t size = value < 0 ? -(int64_t)value : value;
-    int log = 63 - __builtin_clzll(size);
-    return value_of((Wide)((uint64_t)(value < 0) << 63 | (((uint64_t)(BIAS - 1 + log) << 48) + (size << (48 - log)))) << 64);
+    uint64_t size = is_negative ? -value : value, zeros = __builtin_clzll(size), digits = size << zeros;
+    uint64_t top = (uint64_t)is_negative << 63 | (((BIAS + 62 - zeros) << 48) + (digits >> 15));
+    return value_of((Wide)top << 64 | digits << 49);
 }
+
+long double __floatsitf(int32_t value) { return from_integer(value < 0, value); }
+long double __floatditf(int64_t value) { return from_integer(value < 0, value); }
+long double __floatunsitf(uint32_t value) { return from_integer(false, value); }
+long double __floatunditf(uint64_t value) { return from_integer(false, value); }

@@ -1,4 +1,4 @@
-//! What submissions expect beyond the standards: GCC's extensions, the habits of Windows, and fast `long double`.
+//! What submissions expect beyond the standards: GCC's extensions, the habits of Windows, and fast wide arithmetic.
 
 use super::libcxx;
 use super::sysroot::{archive, compile_own, runtime_name};
@@ -14,7 +14,7 @@ pub(super) const ARCHIVE: &str = "dialect.a";
 
 /// One object each, so that a program may define any of them itself.
 const SOURCES: Embedded =
-    embedded!["libc/gets.c", "libc/system.c", "libc/rand.c", "libc/qsort.c", "libc/long_double.c"];
+    embedded!["libc/gets.c", "libc/system.c", "libc/rand.c", "libc/qsort.c", "libc/long_double.c", "libc/wide_division.c"];
 const HEADERS: Embedded = embedded![
     "include/bits/stdc++.h",
     "include/conio.h",
@@ -53,6 +53,8 @@ const PATCHES: &[Patch] = &[
     // GCC's algorithms take an `operator<` that is not const.
     ["include/__algorithm/comp.h", "(const _Tp& __lhs, const _Up& __rhs)", "(_Tp&& __lhs, _Up&& __rhs)"],
     ["include/__algorithm/comp.h", "(const _T1& __x, const _T2& __y)", "(_T1&& __x, _T2&& __y)"],
+    // As in GCC's library, an integer is its own hash, so that near keys lie near each other.
+    ["include/__functional/hash.h", "(sizeof(_Tp) > sizeof(size_t))> >\n    : __scalar_hash<_Tp> {};", "(sizeof(_Tp) > sizeof(size_t))> >\n    : __scalar_hash<_Tp> { size_t operator()(_Tp __v) const noexcept { return sizeof __v > 8 ? __scalar_hash<_Tp>::operator()(__v) : size_t(__v) + size_t(__v >> 32) * 0x9e3779b1; } };"],
     // For `basic_string<int>`.
     ["include/__string/char_traits.h", "struct char_traits;", "struct char_traits : __any_char_traits<_CharT> {};"],
     ["include/__string/char_traits.h", "_LIBCPP_PUSH_MACROS", "#include <fuelgauge/gnu.h>\n_LIBCPP_PUSH_MACROS"],

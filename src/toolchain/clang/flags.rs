@@ -64,6 +64,8 @@ const SUBMISSION: &[&str] = &[
     // clang would otherwise drop these faults, where a native run crashes or hangs.
     "-fno-delete-null-pointer-checks",
     "-fno-finite-loops",
+    // GCC makes `long long x = 1e30` the largest value, where clang would make it anything.
+    "-fno-strict-float-cast-overflow",
     "-fno-color-diagnostics",
     "-fno-crash-diagnostics",
     "-Wno-unused-command-line-argument",
