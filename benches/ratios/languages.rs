@@ -19,6 +19,7 @@ pub fn one_line_of_python(criterion: &mut Criterion) {
 
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("line.py"), LINE).unwrap();
-    let spawn = || assert!(fuelgauge().args(["run", "line.py"]).current_dir(&folder).output().unwrap().status.success());
+    let spawn =
+        || assert!(fuelgauge().args(["run", "line.py"]).current_dir(&folder).output().unwrap().status.success());
     print_ratio("the same from the command line", median_time(criterion, "python line, command", spawn), host, "none");
 }

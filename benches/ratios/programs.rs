@@ -14,7 +14,8 @@ pub fn speed_and_fairness(criterion: &mut Criterion) {
     let numbers = (0..2_000_000_u64).map(|index| format!("{}\n", index * index % 999_999_937));
     std::fs::write(&input, numbers.collect::<String>()).unwrap();
     let mut options = RunOptions::default();
-    (options.stdin, options.limits.time) = (Input::from_file(&input).unwrap(), TimeLimit::Time(Duration::from_secs(60)));
+    (options.stdin, options.limits.time) =
+        (Input::from_file(&input).unwrap(), TimeLimit::Time(Duration::from_secs(60)));
     let mut command = native::Command::new(&executable, [""; 0]);
     (command.stdin, command.stdout) = (native::Stream::File(input.clone()), native::Stream::File(output.clone()));
 
@@ -24,7 +25,8 @@ pub fn speed_and_fairness(criterion: &mut Criterion) {
         let name = &submission.id;
         let program = std::cell::LazyCell::new(|| program(&submission));
         let mut outcome = None;
-        let metered = median_time(criterion, &format!("program {name}, metered"), || outcome = program.run(&options).ok());
+        let metered =
+            median_time(criterion, &format!("program {name}, metered"), || outcome = program.run(&options).ok());
         let (Some(metered), Some(outcome)) = (metered, outcome) else { continue };
         assert_eq!(outcome.report.status, Status::Ok, "{name}");
 
@@ -38,7 +40,9 @@ pub fn speed_and_fairness(criterion: &mut Criterion) {
         let virtual_time = Duration::from_nanos(outcome.report.time_ns.unwrap());
         let [metered, plain, virtual_time] =
             [metered, plain.unwrap_or_default(), virtual_time].map(|time| time.div_duration_f64(native));
-        println!("ratio: {name}: of {native:.0?} native, metered {metered:.2}, unmetered {plain:.2}, virtual {virtual_time:.2}");
+        println!(
+            "ratio: {name}: of {native:.0?} native, metered {metered:.2}, unmetered {plain:.2}, virtual {virtual_time:.2}"
+        );
         let heap = outcome.report.memory.unwrap().heap_bytes;
         if heap > LARGE_HEAP {
             let ratio = heap.0 as f64 / resident.0 as f64;
@@ -51,7 +55,9 @@ pub fn speed_and_fairness(criterion: &mut Criterion) {
     if !metered_ratios.is_empty() {
         let [metered, plain, scale] = [&metered_ratios, &plain_ratios, &virtual_ratios].map(|it| geometric_mean(it));
         let near = virtual_ratios.iter().filter(|&&ratio| (0.5..=2.0).contains(&(ratio / scale))).count();
-        println!("ratio: geometric means against native: metered {metered:.2}, unmetered {plain:.2}, virtual {scale:.2}");
+        println!(
+            "ratio: geometric means against native: metered {metered:.2}, unmetered {plain:.2}, virtual {scale:.2}"
+        );
         println!("ratio: virtual time within 2x of native after that scale: {near} of {}", virtual_ratios.len());
     }
 }
@@ -72,7 +78,8 @@ fn unmetered(wasm: &[u8], input: &Path) -> impl FnMut() {
     let linked = linker.instantiate_pre(&Module::from_binary(&engine, wasm).unwrap()).unwrap();
     let input: &'static [u8] = std::fs::read(input).unwrap().leak();
     move || {
-        let mut store = Store::new(&engine, wasmtime_wasi::WasiCtx::builder().stdin(MemoryInputPipe::new(input)).build_p1());
+        let mut store =
+            Store::new(&engine, wasmtime_wasi::WasiCtx::builder().stdin(MemoryInputPipe::new(input)).build_p1());
         let start = linked.instantiate(&mut store).unwrap().get_typed_func::<(), ()>(&mut store, "_start").unwrap();
         let ending = start.call(&mut store, ()).err();
         assert!(ending.is_none_or(|exit| exit.is::<wasmtime_wasi::I32Exit>()));
@@ -81,13 +88,19 @@ fn unmetered(wasm: &[u8], input: &Path) -> impl FnMut() {
 
 /// A source that no cache has seen, from its text to its result.
 pub fn new_source(criterion: &mut Criterion) {
-    let (folder, text) = (tempfile::tempdir().unwrap(), std::fs::read_to_string(repository("guests/bench/words.cpp")).unwrap());
+    let (folder, text) =
+        (tempfile::tempdir().unwrap(), std::fs::read_to_string(repository("guests/bench/words.cpp")).unwrap());
     let fresh = |command: &mut std::process::Command| {
-        let unique = format!("#include <bits/stdc++.h>\n{text}\nconst bool said = puts(\"{:?}\");", std::time::SystemTime::now());
+        let unique = format!(
+            "#include <bits/stdc++.h>\n{text}\nconst bool said = puts(\"{:?}\");",
+            std::time::SystemTime::now()
+        );
         std::fs::write(folder.path().join("new.cpp"), unique).unwrap();
         assert!(command.current_dir(&folder).output().unwrap().status.success());
     };
     let ours = median_time(criterion, "new source, run", || fresh(fuelgauge().args(["run", "new.cpp"])));
-    let gcc = median_time(criterion, "new source, g++", || fresh(std::process::Command::new("g++").args(["-O2", "-std=gnu++20", "new.cpp"])));
+    let gcc = median_time(criterion, "new source, g++", || {
+        fresh(std::process::Command::new("g++").args(["-O2", "-std=gnu++20", "new.cpp"]))
+    });
     print_ratio("a new source to its result, against g++ compiling it", ours, gcc, "under 1");
 }

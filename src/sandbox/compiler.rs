@@ -5,13 +5,13 @@
 
 use super::engine::{Tuning, config};
 use super::function_cache::FunctionCache;
-use crate::home::Home;
-use std::sync::Arc;
 use crate::child::{self, Bounds, own_executable, temporary_file};
 use crate::error::{During, Error, Result};
+use crate::home::Home;
 use crate::units::Bytes;
 use std::io::{self, Read, Seek, Write};
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
 const REQUEST: &str = "FUELGAUGE_INTERNAL_COMPILE";

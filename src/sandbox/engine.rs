@@ -88,7 +88,13 @@ impl Sandbox {
     /// Like [`Sandbox::new`], with other settings of the code generator.
     pub fn tuned(home: &Home, tuning: Tuning) -> Result<Self> {
         let cache = Cache::open(home, "modules", CACHE_CAPACITY)?;
-        Ok(Sandbox(Arc::new(Shared { home: home.clone(), cache, tuning, linkers: Mutex::default(), interpreters: Mutex::default() })))
+        Ok(Sandbox(Arc::new(Shared {
+            home: home.clone(),
+            cache,
+            tuning,
+            linkers: Mutex::default(),
+            interpreters: Mutex::default(),
+        })))
     }
 
     /// The code of modules that differ only in their attached files.

@@ -87,7 +87,8 @@ impl Sandbox {
         let (code, files) = wasm.split_at(attached.code_end);
         let hasher = Sha256::new_with_prefix(code);
         let sha256 = hex::encode(hasher.clone().finalize());
-        let check = || Ok(Code { sha256: sha256.clone(), shape: self.shape(code, &sha256)?, variants: Mutex::default() });
+        let check =
+            || Ok(Code { sha256: sha256.clone(), shape: self.shape(code, &sha256)?, variants: Mutex::default() });
         let code = if files.is_empty() { Arc::new(check()?) } else { self.shared_code(&sha256, check)? };
         let sha256 = hex::encode(hasher.chain_update(files).finalize());
         Ok(Program(Arc::new(Loaded { sandbox: self.clone(), wasm, sha256, attached, code, origin })))

@@ -29,6 +29,14 @@ fn long_double_and_int128_arithmetic_is_exact() {
 }
 
 #[test]
+fn a_sum_of_128_bits_can_be_compared() {
+    let source = "__attribute__((noinline)) __int128 most(__int128 a, __int128 b, __int128 k) { return a < b + k ? b + k : a; }
+        volatile long long one = 1;
+        int main(void) { for (int a = -2; a < 3; a++) for (int k = -3; k < 3; k++) if (most(a, one, k) != (a < 1 + k ? 1 + k : a)) return 1; }";
+    assert_eq!(run(&c(source)).report.exit_code, Some(0));
+}
+
+#[test]
 fn short_cuts_through_streams_change_nothing_but_fuel() {
     let token = prop_oneof![
         40 => "-?[0-9]{1,9}",

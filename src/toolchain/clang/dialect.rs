@@ -14,7 +14,10 @@ pub(super) const ARCHIVE: &str = "dialect.a";
 
 /// One object each, so that a program may define any of them itself.
 const SOURCES: Embedded =
-    embedded!["libc/gets.c", "libc/system.c", "libc/rand.c", "libc/qsort.c", "libc/long_double.c", "libc/wide_division.c"];
+    embedded!["libc/gets.c", "libc/system.c", "libc/rand.c", "libc/qsort.c", "libc/long_double.c", "libc/int128.c"];
+/// This LLVM can read a result of wide arithmetic before it is written (llvm/llvm-project#199910). So submissions
+/// are built without it, and only these files, whose code is tested against the host's, with it.
+const SOURCE_FLAG: &str = "-mwide-arithmetic";
 const HEADERS: Embedded = embedded![
     "include/bits/stdc++.h",
     "include/conio.h",
@@ -54,7 +57,11 @@ const PATCHES: &[Patch] = &[
     ["include/__algorithm/comp.h", "(const _Tp& __lhs, const _Up& __rhs)", "(_Tp&& __lhs, _Up&& __rhs)"],
     ["include/__algorithm/comp.h", "(const _T1& __x, const _T2& __y)", "(_T1&& __x, _T2&& __y)"],
     // As in GCC's library, an integer is its own hash, so that near keys lie near each other.
-    ["include/__functional/hash.h", "(sizeof(_Tp) > sizeof(size_t))> >\n    : __scalar_hash<_Tp> {};", "(sizeof(_Tp) > sizeof(size_t))> >\n    : __scalar_hash<_Tp> { size_t operator()(_Tp __v) const noexcept { return sizeof __v > 8 ? __scalar_hash<_Tp>::operator()(__v) : size_t(__v) + size_t(__v >> 32) * 0x9e3779b1; } };"],
+    [
+        "include/__functional/hash.h",
+        "(sizeof(_Tp) > sizeof(size_t))> >\n    : __scalar_hash<_Tp> {};",
+        "(sizeof(_Tp) > sizeof(size_t))> >\n    : __scalar_hash<_Tp> { size_t operator()(_Tp __v) const noexcept { return sizeof __v > 8 ? __scalar_hash<_Tp>::operator()(__v) : size_t(__v) + size_t(__v >> 32) * 0x9e3779b1; } };",
+    ],
     // For `basic_string<int>`.
     ["include/__string/char_traits.h", "struct char_traits;", "struct char_traits : __any_char_traits<_CharT> {};"],
     ["include/__string/char_traits.h", "_LIBCPP_PUSH_MACROS", "#include <fuelgauge/gnu.h>\n_LIBCPP_PUSH_MACROS"],
@@ -87,7 +94,13 @@ pub(super) fn name() -> String {
         ([runtime_name(), libcxx::name()], ALIASES.as_flattened().iter().chain(PATCHES.as_flattened()));
     part_name(
         "dialect",
-        below.iter().map(String::as_str).chain(lists.copied()).chain(texts(SOURCES)).chain(texts(HEADERS)),
+        below
+            .iter()
+            .map(String::as_str)
+            .chain(lists.copied())
+            .chain([SOURCE_FLAG])
+            .chain(texts(SOURCES))
+            .chain(texts(HEADERS)),
     )
 }
 
@@ -111,6 +124,6 @@ fn build(zig: &Zig, draft: &Path) -> Result<()> {
     SOURCES
         .iter()
         .zip(&objects)
-        .try_for_each(|((name, _), object)| compile_own(zig, Language::C, draft, &[name], object))?;
+        .try_for_each(|((name, _), object)| compile_own(zig, Language::C, draft, &[SOURCE_FLAG, name], object))?;
     archive(zig, draft, &draft.join(ARCHIVE), &objects)
 }

@@ -13,7 +13,6 @@ pub(super) const TARGET: &[&str] = &[
     "--target=wasm32-wasip1",
     "-mcpu=lime1",
     "-msimd128",
-    "-mwide-arithmetic",
     "-nostdinc",
     // Without this, a leaf function takes stack for an array without moving the stack pointer, unseen by the meter.
     "-Xclang",
@@ -66,6 +65,9 @@ const SUBMISSION: &[&str] = &[
     "-fno-finite-loops",
     // GCC makes `long long x = 1e30` the largest value, where clang would make it anything.
     "-fno-strict-float-cast-overflow",
+    // The look at the fuel in each turn of a loop sends its floats to memory, so fewer turns are much faster.
+    "-mllvm",
+    "-unroll-partial-threshold=120",
     "-fno-color-diagnostics",
     "-fno-crash-diagnostics",
     "-Wno-unused-command-line-argument",

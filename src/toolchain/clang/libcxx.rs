@@ -13,8 +13,14 @@ use std::path::{Path, PathBuf};
 const ARCHIVE: &str = "libc++.a";
 const FOLDERS: &[&str] = &["libcxx/src", "libcxx/src/filesystem", "libcxx/src/ryu", "libcxxabi/src"];
 /// For builds without exceptions, for threads, the same as another file, or built from a patched copy.
-const LEFT_OUT: &[&str] =
-    &["cxa_noexception.cpp", "cxa_thread_atexit.cpp", "stdlib_new_delete.cpp", "int128_builtins.cpp", "iostream.cpp", "locale.cpp"];
+const LEFT_OUT: &[&str] = &[
+    "cxa_noexception.cpp",
+    "cxa_thread_atexit.cpp",
+    "stdlib_new_delete.cpp",
+    "int128_builtins.cpp",
+    "iostream.cpp",
+    "locale.cpp",
+];
 const FLAGS: &[&str] = &[
     "-O2",
     "-w",
@@ -34,9 +40,17 @@ const OWN_HEADERS: Embedded = embedded!["include/fuelgauge/short_cuts.h", "inclu
 /// Each short cut does the whole operation or leaves it to the code that follows. See `short_cuts.cpp`,
 /// and `rare_facets.h` for the changes to locales.
 const HEADER_PATCHES: &[Patch] = &[
-    ["include/__locale", "_LIBCPP_BEGIN_NAMESPACE_STD", "#include <fuelgauge/rare_facets.h>\n_LIBCPP_BEGIN_NAMESPACE_STD"],
+    [
+        "include/__locale",
+        "_LIBCPP_BEGIN_NAMESPACE_STD",
+        "#include <fuelgauge/rare_facets.h>\n_LIBCPP_BEGIN_NAMESPACE_STD",
+    ],
     ["include/__locale", "return __l.has_facet(", "return __is_rare_facet<_Facet>::value || __l.has_facet("],
-    ["include/__locale", "use_facet(const locale& __l) {", "use_facet(const locale& __l) { if (__is_rare_facet<_Facet>::value && !__l.has_facet(_Facet::id)) return *std::__rare_facet<_Facet>(__is_rare_facet<_Facet>());"],
+    [
+        "include/__locale",
+        "use_facet(const locale& __l) {",
+        "use_facet(const locale& __l) { if (__is_rare_facet<_Facet>::value && !__l.has_facet(_Facet::id)) return *std::__rare_facet<_Facet>(__is_rare_facet<_Facet>());",
+    ],
     ["include/istream", "_LIBCPP_PUSH_MACROS", "#include <fuelgauge/short_cuts.h>\n_LIBCPP_PUSH_MACROS"],
     ["include/istream", "_Tp& __n) {", "_Tp& __n) { if (__short_cut::__read(__is, __n)) return __is;"],
     [
@@ -114,7 +128,12 @@ fn build(store: &Store, zig: &Zig, draft: &Path) -> Result<()> {
     write_headers(zig, work)?;
     write_all(work, OWN_SOURCES)?;
     patch(&zig.lib("libcxx"), work, SOURCE_PATCHES)?;
-    let mut sources = vec![zig.lib("libunwind/src/Unwind-wasm.c"), "src/iostream.cpp".into(), "src/locale.cpp".into(), OWN_SOURCES[0].0.into()];
+    let mut sources = vec![
+        zig.lib("libunwind/src/Unwind-wasm.c"),
+        "src/iostream.cpp".into(),
+        "src/locale.cpp".into(),
+        OWN_SOURCES[0].0.into(),
+    ];
     for folder in FOLDERS.iter().map(|folder| zig.lib(folder)) {
         for entry in walkdir::WalkDir::new(&folder).max_depth(1).sort_by_file_name() {
             let path = entry.during("list", &folder)?.into_path();

@@ -1,4 +1,6 @@
-// Division of 128-bit integers. Nearly always the divisor is one 64-bit modulus, used again and again, so its
+// Multiplication and division of 128-bit integers.
+//
+// Nearly always the divisor is one 64-bit modulus, used again and again, so its
 // reciprocal is kept and a division is then two multiplications (Möller and Granlund's method).
 
 #include <stdint.h>
@@ -48,6 +50,8 @@ static struct {
     if (__builtin_expect(is_negative, 0)) return -value;
     return value;
 }
+
+Wide __multi3(Wide a, Wide b) { return a * b; }
 
 Wide __udivti3(Wide a, Wide b) { return divided(a, b, false); }
 Wide __umodti3(Wide a, Wide b) { return divided(a, b, true); }
