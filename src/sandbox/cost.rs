@@ -1,4 +1,4 @@
-//! Cost models: what each thing that a guest does costs in fuel.
+//! Cost models: what each thing that a guest does costs in fuel. A price never changes: that takes a new model.
 
 use crate::units::{Fuel, nanos};
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use std::time::Duration;
 use wasmparser::Operator;
 
 /// Fuel is written back at least this often, which bounds what a trap inside a loop loses.
-pub(super) const CHECKPOINT_INTERVAL: u64 = 100_000;
+pub(super) const CHECKPOINT_INTERVAL: u64 = 400_000;
 /// Prices by size are in parts of a unit of fuel, since a byte costs less than an operator.
 pub(super) const PARTS_PER_FUEL: u64 = 16;
 
@@ -15,14 +15,16 @@ pub(super) const PARTS_PER_FUEL: u64 = 16;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum CostModel {
-    /// Prices estimated from instruction latencies, not yet fitted to measurements.
+    /// Prices fitted to the native time of contest programs.
     #[default]
-    Draft,
+    V1,
+    /// wasmtime's own count, for comparison with other tools. Host calls and growing memory are free.
+    Unit,
 }
 
 impl CostModel {
     /// Every model that can be selected.
-    pub const ALL: &[CostModel] = &[CostModel::Draft];
+    pub const ALL: &[CostModel] = &[CostModel::V1, CostModel::Unit];
 
     /// The name in reports and on the command line.
     pub fn name(self) -> &'static str {
@@ -41,7 +43,8 @@ impl CostModel {
 
     pub(super) fn prices(self) -> &'static Prices {
         match self {
-            CostModel::Draft => &DRAFT,
+            CostModel::V1 => &V1,
+            CostModel::Unit => &UNIT,
         }
     }
 }
@@ -78,37 +81,79 @@ pub(super) struct Prices {
     pub item: u64,
 }
 
-static DRAFT: Prices = Prices {
-    name: "draft",
-    fuel_per_nanosecond: 5,
-    operator: draft_operator,
-    throw: 2000,
-    grown_page: 4096,
-    bulk_memory_byte: 6,
-    light_call: 250,
-    system_call: 1000,
-    transferred_byte: 16,
-    random_byte: 64,
-    item: 50,
+static V1: Prices = Prices {
+    name: "v1",
+    fuel_per_nanosecond: 20,
+    operator: v1_operator,
+    throw: 40_000,
+    grown_page: 920_000,
+    bulk_memory_byte: PARTS_PER_FUEL,
+    light_call: 1000,
+    system_call: 34_000,
+    transferred_byte: 200 * PARTS_PER_FUEL,
+    random_byte: 16 * PARTS_PER_FUEL,
+    item: 200,
 };
 
-fn draft_operator(operator: &Operator<'_>, _: bool) -> u8 {
+static UNIT: Prices = Prices {
+    name: "unit",
+    fuel_per_nanosecond: 7,
+    operator: unit_operator,
+    throw: 0,
+    grown_page: 0,
+    bulk_memory_byte: PARTS_PER_FUEL,
+    light_call: 0,
+    system_call: 0,
+    transferred_byte: 0,
+    random_byte: 0,
+    item: 0,
+};
+
+fn v1_operator(operator: &Operator<'_>, by_constant: bool) -> u8 {
     use Operator::*;
     match operator {
         // These become register names, immediates and labels, not instructions.
         Nop | Drop | Block { .. } | Loop { .. } | TryTable { .. } | Else | End | Unreachable | Return => 0,
         LocalGet { .. } | LocalSet { .. } | LocalTee { .. } => 0,
         I32Const { .. } | I64Const { .. } | F32Const { .. } | F64Const { .. } | V128Const { .. } => 0,
-        I32Mul | I64Mul | I64MulWideS | I64MulWideU => 2,
-        F32Add | F32Sub | F32Mul | F64Add | F64Sub | F64Mul => 3,
-        Br { .. } | BrIf { .. } | If { .. } => 3,
-        BrTable { .. } | Call { .. } | ReturnCall { .. } => 8,
-        CallIndirect { .. } | ReturnCallIndirect { .. } => 14,
-        I32DivS | I32DivU | I32RemS | I32RemU | I64DivS | I64DivU | I64RemS | I64RemU => 20,
-        F32Div | F64Div | F32Sqrt | F64Sqrt | F32x4Div | F64x2Div | F32x4Sqrt | F64x2Sqrt => 20,
-        MemoryCopy { .. } | MemoryFill { .. } | MemoryInit { .. } => 20,
-        TableCopy { .. } | TableFill { .. } | TableInit { .. } | TableGrow { .. } => 20,
-        MemoryGrow { .. } => 250,
-        _ => 1,
+        Select | TypedSelect { .. } => 3,
+        I32Mul | I64Mul => 5,
+        I64MulWideS | I64MulWideU | I64Add128 | I64Sub128 => 6,
+        // A native compiler turns division by a constant into multiplication.
+        I32DivS | I32DivU | I32RemS | I32RemU | I64DivS | I64DivU | I64RemS | I64RemU if by_constant => 21,
+        I32DivS | I32DivU | I32RemS | I32RemU | I64DivS | I64DivU | I64RemS | I64RemU => 55,
+        F32Add | F32Sub | F32Mul | F64Add | F64Sub | F64Mul => 4,
+        F32x4Add | F32x4Sub | F32x4Mul | F64x2Add | F64x2Sub | F64x2Mul => 4,
+        F32Div | F64Div | F32Sqrt | F64Sqrt | F32x4Div | F64x2Div | F32x4Sqrt | F64x2Sqrt => 136,
+        Br { .. } => 4,
+        BrIf { .. } | If { .. } => 15,
+        BrTable { .. } => 42,
+        Call { .. } | ReturnCall { .. } => 57,
+        CallIndirect { .. } | ReturnCallIndirect { .. } => 140,
+        MemoryCopy { .. } | MemoryFill { .. } | MemoryInit { .. } | MemoryGrow { .. } => 143,
+        TableCopy { .. } | TableFill { .. } | TableInit { .. } | TableGrow { .. } => 143,
+        _ => match proposal_and_name(operator) {
+            (_, name) if name.contains("Load") => 2,
+            (_, name) if name.contains("Store") => 6,
+            ("simd", _) => 5,
+            _ => 1,
+        },
     }
+}
+
+fn unit_operator(operator: &Operator<'_>, _: bool) -> u8 {
+    use Operator::*;
+    u8::from(!matches!(operator, Nop | Drop | Block { .. } | Loop { .. } | Else | End | Unreachable | Return))
+}
+
+fn proposal_and_name(operator: &Operator<'_>) -> (&'static str, &'static str) {
+    macro_rules! names {
+        ($(@$proposal:ident $name:ident $({ $($fields:tt)* })? => $visit:ident ($($arity:tt)*))*) => {
+            match operator {
+                $(Operator::$name { .. } => (stringify!($proposal), stringify!($name)),)*
+                _ => ("", ""),
+            }
+        };
+    }
+    wasmparser::for_each_operator!(names)
 }

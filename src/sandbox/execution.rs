@@ -3,7 +3,8 @@
 use super::ending::{Ending, Stop};
 use super::engine::Linked;
 use super::guest::{Guest, hosted};
-use super::instrument::{ENTRY_EXPORTS, Metering};
+use super::instrument::{ENTRY_EXPORTS, Gauge, Metering};
+use super::long_double;
 use super::meter::{self, Meter, Watchdog};
 use super::options::RunOptions;
 use super::program::Program;
@@ -125,9 +126,9 @@ impl Execution {
 
     pub(super) fn conclude(mut self, result: wasmtime::Result<()>) -> Outcome {
         let mut context = self.store.as_context_mut();
-        let mut fuel = Fuel(0);
+        let (mut fuel, mut long_double_calls) = (Fuel(0), 0);
         if !context.data().gauges.is_empty() {
-            fuel = meter::used(&mut context);
+            (fuel, long_double_calls) = (meter::used(&mut context), Gauge::LongDoubleCalls.get(&mut context));
             space::update(&mut context);
         }
         let touched = self.metering.touched.then(|| space::touched(&context));
@@ -145,6 +146,9 @@ impl Execution {
             (report.fuel, report.time_ns) = (Some(fuel), Some(nanos(model.time(fuel))));
             (report.memory_bytes, report.memory) = (Some(total), Some(parts));
             (report.regions, report.warnings) = guest.system.regions(fuel);
+            if self.program.0.origin.uses_long_double {
+                report.warnings.extend(long_double::note(long_double_calls, model.time(fuel)));
+            }
             report.output_bytes = Some(guest.system.peak_output());
         }
         report.limits = Some(self.limits);

@@ -17,6 +17,7 @@ mod input;
 mod instrument;
 mod last_words;
 mod location;
+mod long_double;
 mod meter;
 mod options;
 mod program;

@@ -27,6 +27,8 @@ const MAX_TEXT: Bytes = Bytes::mib(16);
 pub(crate) struct Origin {
     pub toolchain: Option<String>,
     pub warnings: Vec<String>,
+    /// Whether the source names the type. `printf` and `scanf` use it in any program.
+    pub uses_long_double: bool,
     pub compile_output: Option<String>,
     /// The name that the compiler knew the source by, and the user's own.
     pub renamed: Option<(String, String)>,

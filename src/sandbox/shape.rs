@@ -228,12 +228,16 @@ fn constant(expression: &ConstExpr<'_>) -> Option<u32> {
     }
 }
 
+pub(super) fn label_of(name: &str) -> u32 {
+    crc32fast::hash(name.as_bytes())
+}
+
 fn label_functions(names: wasmparser::NameSectionReader<'_>, functions: &mut [FunctionShape], imported: usize) {
     for subsection in names.map_while(Result::ok) {
         let Name::Function(map) = subsection else { continue };
         for naming in map.into_iter().map_while(Result::ok) {
             if let Some(function) = functions.get_mut((naming.index as usize).wrapping_sub(imported)) {
-                function.label = crc32fast::hash(naming.name.as_bytes());
+                function.label = label_of(naming.name);
             }
         }
     }

@@ -12,7 +12,7 @@ use wasmparser::{Parser, Payload};
 /// The file in an interpreter's part.
 pub(super) const SNAPSHOT: &str = "snapshot.wasm";
 /// A snapshot holds what its clocks read, so it must not change with the default model.
-pub(super) const SET_UP_MODEL: CostModel = CostModel::Draft;
+pub(super) const SET_UP_MODEL: CostModel = CostModel::V1;
 /// An interpreter's exit code for a source that is at fault.
 const REJECTED: u32 = 65;
 const PAGE: usize = 1 << 16;

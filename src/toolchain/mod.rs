@@ -122,6 +122,7 @@ impl Toolchain {
         let origin = Origin {
             toolchain: Some(id),
             warnings: warnings.iter().map(|warning| sources.in_users_names(warning)).collect(),
+            uses_long_double: submission.language.is_c_family() && clang::names_long_double(&sources),
             compile_output: Some(diagnostics).filter(|text| !text.is_empty()),
             renamed: sources.renamed,
         };

@@ -26,9 +26,9 @@ fn the_report_has_the_contracts_keys() {
     let expected = json!({
         "schema": 1, "status": "ok", "exit_code": 0, "fuel": 1, "time_ns": 0, "memory_bytes": 65584, "output_bytes": 0,
         "memory": {"linear_peak_bytes": 65536, "static_bytes": 65536, "heap_bytes": 0, "stack_bytes": 48},
-        "limits": {"fuel": 7_500_000_000u64, "time_ns": 1_500_000_000, "memory_bytes": 1 << 20, "stack_bytes": 1 << 20, "output_bytes": 16 << 20},
+        "limits": {"fuel": 30_000_000_000u64, "time_ns": 1_500_000_000, "memory_bytes": 1 << 20, "stack_bytes": 1 << 20, "output_bytes": 16 << 20},
         "provenance": {
-            "cost_model": "draft", "module_sha256": null, "seed": 7, "args": ["x"], "env": {"K": "V"},
+            "cost_model": "v1", "module_sha256": null, "seed": 7, "args": ["x"], "env": {"K": "V"},
             "input_sha256": "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
         },
         "host": null,

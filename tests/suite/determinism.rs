@@ -75,3 +75,24 @@ fn a_thousand_runs_differ_only_in_host() {
     under_load(cold_then_warm);
     EVERY_TUNING.iter().for_each(|sandbox| repeat(sandbox, 1));
 }
+
+#[test]
+fn a_nan_is_canonical_wherever_its_bits_can_be_seen() {
+    let odd = "(f64.const -nan:0x4000000000123)";
+    let sum = format!("(f64.add {odd} (f64.const 1))");
+    let ways_to_its_bits = [
+        "(i64.reinterpret_f64 (f64.div (f64.const 0) (f64.const 0)))".into(),
+        format!("(i64.reinterpret_f64 (f64.mul {sum} (f64.const 2)))"),
+        format!("(i64.reinterpret_f64 (f64.copysign (f64.abs {sum}) (f64.sqrt (f64.const -1))))"),
+        format!("(i64.reinterpret_f64 (f64.promote_f32 (f32.demote_f64 {sum})))"),
+        format!("(i64.reinterpret_f64 (block (result f64) (br 0 {sum})))"),
+        format!("(i64.reinterpret_f64 (select {sum} (f64.const 0) (i32.const 1)))"),
+        format!("(f64.store (i32.const 0) {sum}) (i64.load (i32.const 0))"),
+        format!("(i64x2.extract_lane 1 (f64x2.min (f64x2.splat {odd}) (v128.const f64x2 1 1)))"),
+    ];
+    for bits in ways_to_its_bits {
+        let check = format!("{bits} (if (i64.ne (i64.const 0x7ff8000000000000)) (then unreachable))");
+        let text = format!(r#"(module (memory 1) (func (export "_start") {check}))"#);
+        assert_eq!(wat(&text, &fuelgauge::RunOptions::default()).message, None, "{bits}");
+    }
+}

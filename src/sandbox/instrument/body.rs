@@ -4,6 +4,7 @@ use super::touched::as_store;
 use super::{Gauge, Hook, Indices, Metering, nan};
 use crate::error::Result;
 use crate::sandbox::cost::{CHECKPOINT_INTERVAL, PARTS_PER_FUEL, Prices};
+use crate::sandbox::long_double;
 use crate::sandbox::shape::{ReservedStack, Shape};
 use wasm_encoder::reencode::Reencode;
 use wasm_encoder::{BlockType, BranchHint, Encode, InstructionSink, MemArg, ValType};
@@ -67,6 +68,10 @@ impl<'a> BodyWriter<'a> {
             kind.encode(&mut writer.code);
         }
         writer.enter_frame(own.label);
+        if long_double::is_arithmetic(own.label) {
+            let calls = writer.gauge(Gauge::LongDoubleCalls);
+            writer.emit().global_get(calls).i64_const(1).i64_add().global_set(calls);
+        }
         let (unseen, mut follows_constant) = (nan::unseen(&body)?, false);
         while !operators.eof() && until.is_none_or(|until| writer.code.len() <= until) {
             let (operator, offset) = operators.read_with_offset()?;

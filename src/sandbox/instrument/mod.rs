@@ -74,14 +74,18 @@ pub(super) enum Gauge {
     Floor,
     /// Parts of fuel that are owed for work by size.
     Debt,
+    /// How often `long double` arithmetic was called.
+    LongDoubleCalls,
 }
 
 impl Gauge {
-    pub(super) const ALL: [Gauge; 6] =
-        [Gauge::Depth, Gauge::DepthPeak, Gauge::DepthAllowed, Gauge::StackGranted, Gauge::Floor, Gauge::Debt];
+    pub(super) const ALL: [Gauge; 7] = {
+        use Gauge::*;
+        [Depth, DepthPeak, DepthAllowed, StackGranted, Floor, Debt, LongDoubleCalls]
+    };
 
     pub(super) fn name(self) -> &'static str {
-        ["depth", "depth_peak", "depth_allowed", "stack_granted", "floor", "debt"][self as usize]
+        ["depth", "depth_peak", "depth_allowed", "stack_granted", "floor", "debt", "long_double_calls"][self as usize]
     }
 }
 

@@ -13,7 +13,7 @@ mod zeroed;
 pub(super) use flags::{RESERVED_STACK, c_runtime_id, target_id};
 pub(super) use project::CProject;
 pub(crate) use scan::included_names;
-pub(super) use scan::looks_like_cpp;
+pub(super) use scan::{looks_like_cpp, names_long_double};
 
 use super::compiler::{Compiler, HostBuild, HostPlan};
 use super::embedded::write_all;

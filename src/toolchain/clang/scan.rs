@@ -85,6 +85,11 @@ pub(in crate::toolchain) fn warnings(sources: &Sources) -> Vec<String> {
     warnings.into_iter().flatten().collect()
 }
 
+pub(in crate::toolchain) fn names_long_double(sources: &Sources) -> bool {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"\blong\s+double\b|\bdouble\s+long\b|\b__float128\b"));
+    sources.files.iter().any(|(_, source)| NAME.is_match(source))
+}
+
 fn first_thread(source: &[u8]) -> Option<usize> {
     let tokens: Vec<_> = TOKEN.find_iter(source).collect();
     let starts_one = |words: &&[regex::bytes::Match<'_>]| {
