@@ -14,6 +14,7 @@ criterion::criterion_group!(
     judging::two_jobs,
     judging::growth,
     languages::one_line_of_python,
+    languages::against_native,
     programs::new_source,
     programs::speed_and_fairness
 );
