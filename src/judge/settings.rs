@@ -211,7 +211,9 @@ impl Settings {
         let text = package.get(FILE).map_or(Ok(String::new()), Blob::text)?;
         toml::from_str(&text).map_err(|error| {
             let line = text[..error.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
-            let cause = error.message().lines().next().unwrap_or_default().split(", expected one of").next();
+            let cause = error.message().lines().next().unwrap_or_default();
+            // The choices for a value help, but the list of every key is too long to.
+            let cause = if cause.starts_with("unknown field") { cause.split(", expected").next() } else { Some(cause) };
             Error::Input(format!("{FILE}, line {line}: {}", printable(cause.unwrap_or_default())))
         })
     }

@@ -55,7 +55,7 @@ impl Toolchain {
                 Some(0) => {}
                 Some(1) => {
                     let compile_output = Some(sources.in_users_names(&ended.messages));
-                    return Ok(Err(CompileError { origin: Origin { compile_output, ..Origin::default() } }));
+                    return Ok(Err(CompileError::new(Origin { compile_output, ..Origin::default() })));
                 }
                 _ => return Err(Error::Host(format!("the native compiler failed: {}", ended.status))),
             }

@@ -132,7 +132,7 @@ impl Toolchain {
                 wasm.extend(own);
                 Ok(Module { wasm, origin })
             }
-            None => Err(CompileError { origin: Origin { warnings: Vec::new(), ..origin } }),
+            None => Err(CompileError::new(Origin { warnings: Vec::new(), ..origin })),
         })
     }
 }

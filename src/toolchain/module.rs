@@ -39,10 +39,14 @@ impl Module {
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("compile error: {}", self.first_error())]
 pub struct CompileError {
-    pub(super) origin: Origin,
+    origin: Box<Origin>,
 }
 
 impl CompileError {
+    pub(super) fn new(origin: Origin) -> Self {
+        CompileError { origin: Box::new(origin) }
+    }
+
     /// All that the compiler said, with the user's file names.
     pub fn diagnostics(&self) -> &str {
         self.origin.compile_output.as_deref().unwrap_or_default()
