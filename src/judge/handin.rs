@@ -108,7 +108,14 @@ impl Handin {
             entry.and_then(|entry| files.iter().map(|(name, _)| name).find(|name| Path::new(name).ends_with(entry)));
         let mut submission = match entry.map(str::to_owned) {
             Some(entry) => Submission::with_entry(&self.id, files, &entry, Some(language))?,
-            None => Submission::from_files(&self.id, files, Some(language))?,
+            None => match Submission::from_files(&self.id, files.clone(), Some(language)) {
+                // Any script looks like a program, but one of the problem's that drives nothing is only a library.
+                Err(_) if language.is_interpreted() => {
+                    let entry = Submission::from_files(&self.id, own.clone(), Some(language))?.entry;
+                    Submission::with_entry(&self.id, files, &entry, Some(language))?
+                }
+                whole => whole?,
+            },
         };
         submission.options = rules.options.clone();
         if rules.before.is_some() || rules.after.is_some() {

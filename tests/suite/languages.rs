@@ -142,6 +142,17 @@ fn a_checker_may_be_in_python_and_a_language_has_its_own_limit() {
 }
 
 #[test]
+#[ignore = "builds CPython"]
+fn an_included_script_is_a_library_unless_it_drives_the_submission() {
+    let desk = Desk::new().with("p/1.in", "").with("p/1.ans", "7").with("p/seven.py", "VALUE = 7");
+    let desk = desk.with("p/fuelgauge.toml", "[languages.python]\ninclude = ['seven.py']");
+    let desk = desk.with("uses.py", "import seven\nprint(seven.VALUE)").with("alone.py", "print(7)");
+    assert_eq!(grades(&desk.report("judge p uses.py alone.py", 0)), ["AC 1", "AC 1"]);
+    let desk = desk.with("p/seven.py", "import part\nprint(part.VALUE)").with("part.py", "VALUE = 7");
+    assert_eq!(grades(&desk.report("judge p part.py", 0)), ["AC 1"]);
+}
+
+#[test]
 #[ignore = "builds QuickJS"]
 fn javascript_reads_input_in_each_of_nodes_ways() {
     let ways = [
