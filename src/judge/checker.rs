@@ -169,7 +169,7 @@ impl Built {
             (Protocol::Testlib, Some(7)) => {
                 let points = outcome.stderr.fields().skip_while(|word| *word != b"points").nth(1).and_then(number);
                 let points = points.ok_or_else(|| format!("the {} gave points, but no number of them", self.role))?;
-                Ok(ruling(points > 0.0, Some(Award::Score(points))))
+                Ok(if points > 0.0 { ruling(true, Some(Award::Score(points))) } else { ruling(false, None) })
             }
             _ => Err(self.failure(outcome, feedback("judgeerror.txt").or(feedback("judgemessage.txt")))),
         }

@@ -162,3 +162,14 @@ fn links_work_inside_a_package_and_never_lead_out() {
         linked(target, "sum/4.in").refuses(&line, cause);
     }
 }
+
+#[test]
+fn no_points_from_a_testlib_checker_is_a_wrong_answer() {
+    let checker = r#"#include <stdio.h>
+        int main(int count, char **names) { fprintf(stderr, "points 0.%c", getc(fopen(names[2], "r"))); return 7; }"#;
+    let desk = Desk::new().with("p/1.in", "").with("p/1.ans", "").with("p/check.c", checker);
+    let desk = desk.with("p/fuelgauge.toml", "checker = 'check.c'\nprotocol = 'testlib'");
+    let printing = |digit| format!("#include <stdio.h>\nint main(void) {{ puts(\"{digit}\"); }}");
+    let desk = desk.with("half.c", printing(5)).with("none.c", printing(0));
+    assert_eq!(grades(&desk.report("judge p half.c none.c", 1)), ["AC 0.5", "WA 0"]);
+}
