@@ -1,4 +1,4 @@
-// The search of price.cpp, repeated until it takes about a second natively.
+// The search of price.cpp, repeated until it takes a second or two natively.
 #include <fuelgauge.h>
 
 int main(void) {
