@@ -28,8 +28,12 @@ pub mod judge;
 pub mod native;
 mod parallel;
 mod plot;
+mod recent;
 mod regions;
 mod sandbox;
+#[cfg(feature = "server")]
+pub mod server;
+mod shared;
 mod stats;
 mod table;
 mod text;

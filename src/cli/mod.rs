@@ -10,6 +10,8 @@ mod native;
 mod output;
 mod progress;
 mod run;
+#[cfg(feature = "server")]
+mod serve;
 mod setup;
 mod verify;
 
@@ -39,6 +41,10 @@ enum Command {
     Monitor(monitor::Monitor),
     Judge(Box<judge::Judge>),
     Verify(Box<verify::Verify>),
+    #[cfg(feature = "server")]
+    Serve(Box<serve::Serve>),
+    #[cfg(feature = "server")]
+    Worker(serve::Worker),
 }
 
 /// The process's exit status.
@@ -57,7 +63,7 @@ impl Exit {
     }
 }
 
-/// From now on, Ctrl-C raises this instead of ending the process.
+/// From now on, Ctrl-C and a request to terminate raise this instead of ending the process.
 fn on_ctrl_c() -> anyhow::Result<fuelgauge::Interrupt> {
     let interrupt = fuelgauge::Interrupt::default();
     let raised = interrupt.clone();
@@ -82,6 +88,10 @@ pub fn main() -> Exit {
             Command::Monitor(command) => command.execute(),
             Command::Judge(command) => command.execute(),
             Command::Verify(command) => command.execute(),
+            #[cfg(feature = "server")]
+            Command::Serve(command) => command.execute(),
+            #[cfg(feature = "server")]
+            Command::Worker(command) => command.execute(),
         },
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
             Err(anyhow::anyhow!("{}", error.to_string().lines().next().unwrap_or("").trim_start_matches("error: ")))

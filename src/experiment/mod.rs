@@ -2,6 +2,7 @@
 
 mod compare;
 mod comparison;
+pub(crate) mod job;
 mod load;
 mod presentation;
 

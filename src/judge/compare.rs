@@ -32,7 +32,7 @@ impl std::str::FromStr for Compare {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Comparison {
+pub(crate) struct Comparison {
     pub mode: Compare,
     /// By default, all modes but tokens keep case.
     pub case_sensitive: Option<bool>,
@@ -73,7 +73,7 @@ impl Comparison {
     }
 
     /// `None` if the output is right.
-    pub(super) fn first_difference(&self, output: &[u8], answer: &[u8]) -> Option<String> {
+    pub(crate) fn first_difference(&self, output: &[u8], answer: &[u8]) -> Option<String> {
         let same_text = |given: &[u8], wanted: &[u8]| self.same_text(given, wanted);
         let same_token = |given: &[u8], wanted: &[u8]| match self.has_tolerance().then(|| number(wanted)).flatten() {
             Some(wanted) => number(given).is_some_and(|given| self.is_close(given, wanted)),

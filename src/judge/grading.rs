@@ -27,10 +27,13 @@ pub struct Judge<'a> {
     pub(super) toolchain: &'a Toolchain,
     jobs: NonZeroUsize,
     pub(super) all_cases: bool,
-    seed: u64,
+    pub(super) seed: u64,
     pub(super) cost_model: CostModel,
     observer: Box<dyn Fn(u64, u64) + Send + Sync + 'a>,
+    case_observer: Option<&'a CaseObserver<'a>>,
 }
+
+pub(crate) type CaseObserver<'a> = dyn Fn(CaseResult) + Sync + 'a;
 
 /// A submission to grade, and how.
 pub(super) struct Entry<'a> {
@@ -38,6 +41,7 @@ pub(super) struct Entry<'a> {
     pub all_cases: bool,
     /// How far past its limit a run may go, so that its real time shows.
     pub slack: f64,
+    pub is_jurys: bool,
 }
 
 /// A problem's cases with its programs built, or the reason why nothing can be judged.
@@ -47,7 +51,8 @@ impl<'a> Judge<'a> {
     /// A judge with a thread for each core, seed 0 and the default cost model.
     pub fn new(sandbox: &'a Sandbox, toolchain: &'a Toolchain) -> Self {
         let (jobs, cost_model) = (parallel::cores(), CostModel::default());
-        Judge { sandbox, toolchain, jobs, all_cases: false, seed: 0, cost_model, observer: Box::new(|_, _| {}) }
+        let observer = Box::new(|_, _| {});
+        Judge { sandbox, toolchain, jobs, all_cases: false, seed: 0, cost_model, observer, case_observer: None }
     }
 
     /// Sets the number of threads. Each may hold a run with the problem's whole memory limit.
@@ -75,13 +80,18 @@ impl<'a> Judge<'a> {
         Judge { observer: Box::new(observer), ..self }
     }
 
+    /// Has `observer` told of each case as it ends. The jury's own runs are left out.
+    pub(crate) fn with_case_observer(self, observer: &'a CaseObserver<'a>) -> Self {
+        Judge { case_observer: Some(observer), ..self }
+    }
+
     /// Grades each of `handins`. What goes wrong with one is in its grade, and stops no other.
     pub fn grade(&self, problem: &Problem, handins: &[Handin]) -> Result<JudgeReport> {
         let languages = parallel::map(self.jobs, handins, |_, handin| Some(handin.read(problem).ok()?.1));
         let languages: BTreeSet<_> = languages.into_iter().flatten().collect();
         let prepared = self.prepare(problem)?;
         let limits = TimeLimits::choose(self, problem, &prepared, &languages)?;
-        let entry = |handin| Entry { handin, all_cases: self.all_cases, slack: 1.0 };
+        let entry = |handin| Entry { handin, all_cases: self.all_cases, slack: 1.0, is_jurys: false };
         let submissions =
             self.grade_entries(problem, &prepared, &handins.iter().map(entry).collect::<Vec<_>>(), &limits);
         Ok(JudgeReport { schema: SCHEMA, problem: problem.name.clone(), notes: problem.notes.clone(), submissions })
@@ -132,7 +142,13 @@ impl<'a> Judge<'a> {
                 (grade, runner)
             });
             let runners: Vec<_> = started.iter().filter_map(|(_, runner)| runner.as_ref()).collect();
-            prepared.iter().for_each(|schedule| schedule.run_ahead(&runners, || advance(1)));
+            let on_each = |case, trial: Option<&Trial>| {
+                if let Some((observer, trial)) = self.case_observer.zip(trial).filter(|_| !batch[0].is_jurys) {
+                    observer(self.case_result(problem, case, trial, None).0);
+                }
+                advance(1);
+            };
+            prepared.iter().for_each(|schedule| schedule.run_ahead(&runners, on_each));
             grades.extend(parallel::map(self.jobs, &started, |_, (grade, runner)| match (prepared, runner) {
                 (Ok(schedule), Some(runner)) => self.finish(schedule, runner, grade.clone()),
                 _ => grade.clone(),
@@ -223,11 +239,7 @@ impl<'a> Judge<'a> {
             Ok(Mark { verdict, score }) => {
                 grade.verdict = verdict;
                 grade.score = (problem.is_scored && verdict != Verdict::JudgeError).then_some(score);
-                let mut failures = grade.cases.iter().filter(|case| case.verdict != Verdict::Accepted);
-                let cause = failures.clone().find(|case| case.verdict == verdict).or(failures.next());
-                grade.message = cause.filter(|_| !grade.is_success()).map(|case| {
-                    format!("{}: {}", case.name, case.message.clone().unwrap_or_else(|| case.verdict.to_string()))
-                });
+                grade.message = grade.failure();
             }
         }
         grade
@@ -248,7 +260,8 @@ impl<'a> Judge<'a> {
         });
         let Trial { verdict, message, team_message, stderr, run, .. } = trial;
         let shown = (problem.is_scored && verdict != Verdict::JudgeError).then_some(score);
-        let result = CaseResult { name: case.name.clone(), verdict, score: shown, message, team_message, stderr, run };
+        let name = case.name.clone();
+        let result = CaseResult { name, verdict, score: shown, message, team_message, stderr, bundle: None, run };
         (result, Mark { verdict, score })
     }
 }

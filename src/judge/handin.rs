@@ -49,6 +49,10 @@ impl Handin {
         Handin { language: Some(language), ..self }
     }
 
+    pub(crate) fn starting_at(self, entry: Option<String>) -> Self {
+        Handin { entry, ..self }
+    }
+
     /// The student's name, or the file's.
     pub fn id(&self) -> &str {
         &self.id

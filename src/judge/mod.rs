@@ -38,3 +38,9 @@ pub use report::{CaseResult, Grade, GroupResult, JudgeReport, Verdict};
 pub use settings::{LanguageSettings, Settings};
 pub use time_limits::{LimitInForce, LimitSource};
 pub use verify::{Margin, Verification, Verified, VerifyReport};
+
+pub(crate) use compare::Comparison;
+pub(crate) use grading::CaseObserver;
+#[cfg(feature = "server")]
+pub(crate) use package::unzip;
+pub(crate) use problem::InlineCase;

@@ -163,6 +163,19 @@ impl FromIterator<(String, Blob)> for Package {
     }
 }
 
+/// A zip's files as they lie in it, of at most `limit` in all.
+#[cfg(feature = "server")]
+pub(crate) fn unzip(zip: Vec<u8>, label: &str, limit: Bytes) -> Result<crate::Files> {
+    let mut files = crate::Files::new();
+    for (name, blob) in Package::unzip(zip, label)?.iter() {
+        files.insert(name, blob.read(limit)?)?;
+        if files.size() > limit {
+            return Err(Error::Input(format!("{label} unpacks to more than the limit of {limit}")));
+        }
+    }
+    Ok(files)
+}
+
 pub(super) fn base_name(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
 }

@@ -5,9 +5,9 @@ use super::compare::Comparison;
 use super::expectation::JurySubmission;
 use super::formats;
 use super::package::{Blob, Package, strip_extension};
-use super::scoring::{Group, Points};
-use super::settings::Settings;
-use super::time_limits::{LimitRule, LimitSource};
+use super::scoring::{Group, Item, Points};
+use super::settings::{Origin, Settings};
+use super::time_limits::{DerivedLimits, LimitRule, LimitSource};
 use crate::error::{Error, Result};
 use crate::sandbox::{Limits, TimeLimit};
 use crate::toolchain::{CompileOptions, Language};
@@ -18,7 +18,8 @@ use std::path::{Path, PathBuf};
 /// Test cases and the rules for judging them: a plain folder of pairs, a Kattis package or a Polygon package.
 pub struct Problem {
     pub(super) name: String,
-    pub(super) path: PathBuf,
+    /// `None` for one that was never a file here.
+    pub(super) path: Option<PathBuf>,
     /// In the order in which they run.
     pub(super) cases: Vec<Case>,
     pub(super) root: Group,
@@ -27,6 +28,7 @@ pub struct Problem {
     pub(super) limits: Limits,
     pub(super) stated_time: Option<(TimeLimit, LimitSource)>,
     pub(super) limit_rule: LimitRule,
+    pub(super) derived_limits: DerivedLimits,
     pub(super) code_limit: Option<Bytes>,
     pub(super) checker: Option<Helper>,
     pub(super) interactor: Option<Helper>,
@@ -61,6 +63,13 @@ pub(super) struct Case {
     pub memory_limit: Option<Bytes>,
 }
 
+pub(crate) struct InlineCase<'a> {
+    pub name: String,
+    pub input: &'a [u8],
+    pub answer: Option<&'a [u8]>,
+    pub args: &'a [String],
+}
+
 /// What a problem has for the submissions in one language.
 #[derive(Clone, Default)]
 pub(super) struct LanguageRules {
@@ -81,13 +90,33 @@ impl Problem {
     /// Like [`Problem::open`], with settings that take the place of the problem's own. Their paths are the host's.
     pub fn open_with(path: impl AsRef<Path>, settings: &Settings) -> Result<Self> {
         let path = path.as_ref();
-        let package = Package::open(path)?.unwrapped(|folder| folder == "data");
+        let package = Package::open(path)?;
         // `.` and `..` have no name of their own, and no place beside them.
         let path = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let name = strip_extension(&name, "zip").unwrap_or(&name).to_owned();
-        let mut problem = Problem::empty(name, path);
-        match formats::read(&mut problem, &package, settings) {
+        Self::read(Problem::empty(name, Some(path)), package, settings)
+    }
+
+    #[cfg(feature = "server")]
+    pub(crate) fn from_zip(name: &str, zip: Vec<u8>) -> Result<Self> {
+        Self::read(Problem::empty(name.to_owned(), None), Package::unzip(zip, "the upload")?, &Settings::default())
+    }
+
+    /// Judged as a plain folder is, but a case may do without an answer.
+    pub(crate) fn inline<'a>(cases: impl Iterator<Item = InlineCase<'a>>, settings: &Settings) -> Result<Self> {
+        let mut problem = Problem { is_scored: true, ..Problem::empty("cases".into(), None) };
+        for InlineCase { name, input, answer, args } in cases {
+            let case = Case::new(name, &Blob::in_memory(input), answer.map(Blob::in_memory).as_ref());
+            let index = problem.add(Case { args: args.to_vec(), ..case });
+            problem.root.items.push(Item::Case(index));
+        }
+        settings.apply(&mut problem, Origin::Host)?;
+        Ok(problem)
+    }
+
+    fn read(mut problem: Problem, package: Package, settings: &Settings) -> Result<Self> {
+        match formats::read(&mut problem, &package.unwrapped(|folder| folder == "data"), settings) {
             Ok(()) => Ok(problem),
             Err(error) => Err(Error::Input(format!("problem {:?}: {error}", problem.name))),
         }
@@ -98,7 +127,22 @@ impl Problem {
         &self.name
     }
 
-    fn empty(name: String, path: PathBuf) -> Self {
+    #[cfg(feature = "server")]
+    pub(crate) fn case_count(&self) -> usize {
+        self.cases.len()
+    }
+
+    /// The most that the guests of one case may hold at once.
+    #[cfg(feature = "server")]
+    pub(crate) fn most_memory(&self) -> Bytes {
+        let of_languages = self.languages.values().filter_map(|rules| rules.memory_limit);
+        let own = of_languages.chain(self.cases.iter().filter_map(|case| case.memory_limit));
+        let submission = own.fold(self.limits.memory, Bytes::max).0 + self.limits.output.0;
+        let has_helper = [&self.checker, &self.interactor, &self.grader].iter().any(|helper| helper.is_some());
+        Bytes(submission + if has_helper { self.checker_limits.memory.0 } else { 0 })
+    }
+
+    fn empty(name: String, path: Option<PathBuf>) -> Self {
         let checker_limits = Limits {
             time: TimeLimit::Time(std::time::Duration::from_secs(60)),
             memory: Bytes::gib(2),
@@ -114,6 +158,7 @@ impl Problem {
             limits: Limits::default(),
             stated_time: None,
             limit_rule: LimitRule::LEGACY,
+            derived_limits: DerivedLimits::default(),
             code_limit: None,
             checker: None,
             interactor: None,

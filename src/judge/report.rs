@@ -39,7 +39,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub(super) fn of_status(status: Status) -> Self {
+    pub(crate) fn of_status(status: Status) -> Self {
         match status {
             Status::Ok => Verdict::Accepted,
             Status::RuntimeError => Verdict::RuntimeError,
@@ -136,6 +136,14 @@ impl Grade {
         let is_partial = self.score.zip(self.max_score).is_some_and(|(score, most)| score < most);
         self.verdict == Verdict::Accepted && !is_partial
     }
+
+    /// The case that decided against it, and why.
+    pub(crate) fn failure(&self) -> Option<String> {
+        let mut failures = self.cases.iter().filter(|case| case.verdict != Verdict::Accepted);
+        let cause = failures.clone().find(|case| case.verdict == self.verdict).or(failures.next());
+        let CaseResult { name, message, verdict, .. } = cause.filter(|_| !self.is_success())?;
+        Some(format!("{name}: {}", message.clone().unwrap_or_else(|| verdict.to_string())))
+    }
 }
 
 /// The judgement of a group of cases.
@@ -174,6 +182,9 @@ pub struct CaseResult {
     /// The end of the standard error of a run that failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    /// Where the run was recorded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bundle: Option<String>,
     /// Of several passes, the one that failed, or else the slowest.
     pub run: Report,
 }

@@ -51,16 +51,17 @@ impl<'a> Schedule<'a> {
     }
 
     /// Goes case by case, so that each case's data is read once for all the runners.
-    pub(super) fn run_ahead(&self, runners: &[&Runner], on_each: impl Fn() + Sync) {
+    pub(super) fn run_ahead(&self, runners: &[&Runner], on_each: impl Fn(usize, Option<&Trial>) + Sync) {
         let work: Vec<_> =
             (0..self.originals.len()).flat_map(|case| runners.iter().map(move |it| (case, it))).collect();
         parallel::map(self.jobs, &work, |_, &(case, runner)| {
             let is_needed = !runner.needless[case].load(Ordering::Relaxed);
-            if is_needed && self.trial(runner, case).verdict != Verdict::Accepted && !runner.all {
+            let trial = is_needed.then(|| self.trial(runner, case));
+            if trial.is_some_and(|trial| trial.verdict != Verdict::Accepted) && !runner.all {
                 let spared = self.spared[case].iter().flat_map(|cases| &runner.needless[cases.clone()]);
                 spared.for_each(|needless| needless.store(true, Ordering::Relaxed));
             }
-            on_each();
+            on_each(case, trial);
         });
     }
 

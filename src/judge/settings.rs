@@ -1,7 +1,7 @@
 //! `fuelgauge.toml`, and the flags that match it.
 
 use super::checker::{Helper, Protocol};
-use super::compare::Compare;
+use super::compare::{Compare, Comparison};
 use super::expectation::covers;
 use super::formats::glob;
 use super::package::{Blob, Package};
@@ -266,8 +266,21 @@ impl Settings {
         if is_changed { Toolchain::check_options(language, &rules.options) } else { Ok(()) }
     }
 
+    /// `comparison` with what is set here.
+    pub(crate) fn comparison(&self, mut comparison: Comparison) -> Result<Comparison> {
+        let tolerance = not_negative("tolerance", self.tolerance)?;
+        comparison.mode = self.compare.unwrap_or(comparison.mode);
+        comparison.case_sensitive = self.case_sensitive.or(comparison.case_sensitive);
+        comparison.absolute_tolerance = tolerance.or(comparison.absolute_tolerance);
+        comparison.relative_tolerance = tolerance.or(comparison.relative_tolerance);
+        if comparison.has_tolerance() && matches!(comparison.mode, Compare::Lines | Compare::Exact) {
+            return Err(Error::Input("a tolerance needs the comparison of tokens or of numbers".into()));
+        }
+        Ok(comparison)
+    }
+
     fn apply_to_cases(&self, problem: &mut Problem, origin: Origin<'_>) -> Result<()> {
-        let (tolerance, points) = (not_negative("tolerance", self.tolerance)?, not_negative("points", self.points)?);
+        let points = not_negative("points", self.points)?;
         let is_plain =
             problem.cases.iter().all(|case| case.points.say == CheckersSay::Bounded) && problem.root.all().len() == 1;
         if !is_plain && (points.is_some() || self.cases.values().any(|case| case.points.is_some())) {
@@ -276,14 +289,7 @@ impl Settings {
         let worth = |points: Option<f64>, old: Points| Points { full: points.or(old.full), ..old };
         let has_time_limit = self.time_limit.is_some() || self.fuel_limit.is_some();
         for case in &mut problem.cases {
-            let comparison = &mut case.comparison;
-            comparison.mode = self.compare.unwrap_or(comparison.mode);
-            comparison.case_sensitive = self.case_sensitive.or(comparison.case_sensitive);
-            comparison.absolute_tolerance = tolerance.or(comparison.absolute_tolerance);
-            comparison.relative_tolerance = tolerance.or(comparison.relative_tolerance);
-            if comparison.has_tolerance() && matches!(comparison.mode, Compare::Lines | Compare::Exact) {
-                return Err(Error::Input("a tolerance needs the comparison of tokens or of numbers".into()));
-            }
+            case.comparison = self.comparison(case.comparison)?;
             case.points = worth(points, case.points);
             case.time_limit.take_if(|_| has_time_limit);
             case.memory_limit.take_if(|_| self.memory_limit.is_some());

@@ -2,6 +2,7 @@
 
 use super::grading::{Judge, Prepared};
 use super::problem::Problem;
+use super::report::Verdict;
 use super::verify;
 use crate::error::{During, Error, Result};
 use crate::files::read_at_most;
@@ -10,9 +11,10 @@ use crate::text::{decode, printable};
 use crate::toolchain::{CompileOptions, Language, Toolchain};
 use crate::units::{Bytes, Fuel, Span, nanos};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 const SCHEMA: u32 = 1;
@@ -123,9 +125,37 @@ impl TimeLimits {
         } else if let Some(stated) = problem.stated_time {
             limits.0.extend(open.iter().map(|&language| (language, stated)));
         } else {
-            limits = verify::derive_limits(judge, problem, prepared, &open).0;
+            limits = problem.derived_limits.get(judge, problem, prepared, open);
         }
         Ok(limits)
+    }
+}
+
+/// Deriving runs the jury's solutions, so a problem that is judged again and again keeps the result.
+#[derive(Default)]
+pub(super) struct DerivedLimits(Mutex<HashMap<Derivation, TimeLimits>>);
+
+/// The languages, the cost model and the seed.
+type Derivation = (BTreeSet<Language>, CostModel, u64);
+
+impl DerivedLimits {
+    fn get(
+        &self,
+        judge: &Judge<'_>,
+        problem: &Problem,
+        prepared: &Prepared<'_>,
+        languages: BTreeSet<Language>,
+    ) -> TimeLimits {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (languages, judge.cost_model, judge.seed);
+        if let Some(limits) = known.get(&key) {
+            return limits.clone();
+        }
+        let (limits, grades) = verify::derive_limits(judge, problem, prepared, &key.0);
+        if grades.values().all(|grade| grade.verdict != Verdict::JudgeError) {
+            known.insert(key, limits.clone());
+        }
+        limits
     }
 }
 
@@ -149,12 +179,12 @@ fn stale(problem: &Problem, cause: &str) -> Error {
 
 impl SavedLimits {
     fn path(problem: &Problem) -> PathBuf {
-        problem.path.with_file_name(format!("{}.limits.toml", problem.name))
+        problem.path.clone().unwrap_or_default().with_file_name(format!("{}.limits.toml", problem.name))
     }
 
     fn read(problem: &Problem) -> Result<Option<Self>> {
         let path = Self::path(problem);
-        if !path.exists() {
+        if problem.path.is_none() || !path.exists() {
             return Ok(None);
         }
         match toml::from_str::<Self>(&decode(&read_at_most(&path, Bytes::mib(1))?)) {

@@ -200,6 +200,7 @@ impl Court<'_> {
             }
         };
         let ruling = match &self.checker {
+            None if passes.case.answer.is_none() => Ruling { accepted: true, ..Ruling::default() },
             None => compare(passes.case, passes.data, &output),
             Some(checker) => {
                 let outcome = checker.program.run(&self.options_of(checker, passes, Some(output))?)?;

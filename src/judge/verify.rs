@@ -127,7 +127,7 @@ impl JurySubmission {
 
     fn entry(&self, judge: &Judge<'_>, slack: f64) -> Entry<'_> {
         let all_cases = judge.all_cases || self.expectations.iter().any(|it| it.needs_every_case());
-        Entry { handin: &self.handin, all_cases, slack }
+        Entry { handin: &self.handin, all_cases, slack, is_jurys: true }
     }
 
     /// For each expectation that gives this bound, the fuel of its slowest case, and whether that was stopped.

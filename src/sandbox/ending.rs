@@ -51,7 +51,13 @@ pub(super) struct Ending {
     pub message: Option<String>,
     pub exit_code: Option<u32>,
     pub shortfall: Option<Shortfall>,
+    /// What a native process would have died of.
+    pub signal: Option<u32>,
 }
+
+const SIGABRT: u32 = 6;
+const SIGFPE: u32 = 8;
+const SIGSEGV: u32 = 11;
 
 /// What a guest did wrong, and whether a failed allocation commonly ends that way.
 struct Fault {
@@ -88,13 +94,14 @@ impl Ending {
                 return Ending::new(Status::TimeLimit, message);
             }
             (Some(Stop::Exit(0)), _) => {
-                return Ending { status: Status::Ok, message: None, exit_code: Some(0), shortfall: None };
+                return Ending { status: Status::Ok, message: None, exit_code: Some(0), shortfall: None, signal: None };
             }
             (Some(Stop::Memory(shortfall)), _) => return out_of_memory("memory limit", *shortfall),
             (Some(Stop::Stack { shortfall, function }), _) => {
                 let name = function.and_then(|function| program.function_name(function));
                 let place = name.map(|name| format!(" in {name}")).unwrap_or_default();
-                return out_of_memory(&format!("memory limit: stack overflow{place}"), *shortfall);
+                let ending = out_of_memory(&format!("memory limit: stack overflow{place}"), *shortfall);
+                return Ending { signal: Some(SIGSEGV), ..ending };
             }
             (Some(Stop::Output { needed }), _) => {
                 let sizes = needed_of(*needed, limits.output_bytes);
@@ -119,14 +126,16 @@ impl Ending {
             }
             None => Ending::new(Status::RuntimeError, format!("runtime error: {}", fault.what)),
         };
-        if let Some(Stop::Exit(code)) = stop {
-            ending.exit_code = Some(*code);
+        match stop {
+            Some(Stop::Exit(code)) => ending.exit_code = Some(*code),
+            _ if ending.status == Status::RuntimeError => ending.signal = signal(stop, error.downcast_ref::<Trap>()),
+            _ => {}
         }
         ending
     }
 
     fn new(status: Status, message: String) -> Self {
-        Ending { status, message: Some(message), exit_code: None, shortfall: None }
+        Ending { status, message: Some(message), exit_code: None, shortfall: None, signal: None }
     }
 }
 
@@ -134,6 +143,16 @@ impl Fault {
     fn new(what: impl Into<String>, follows_failed_allocation: bool) -> Self {
         Fault { what: what.into(), follows_failed_allocation }
     }
+}
+
+fn signal(stop: Option<&Stop>, trap: Option<&Trap>) -> Option<u32> {
+    Some(match (stop, trap) {
+        (Some(Stop::Signal(number)), _) => *number,
+        (Some(Stop::Dismissed), _) => return None,
+        (None, None | Some(Trap::UnreachableCodeReached)) => SIGABRT,
+        (_, Some(Trap::IntegerDivisionByZero | Trap::IntegerOverflow | Trap::BadConversionToInteger)) => SIGFPE,
+        _ => SIGSEGV,
+    })
 }
 
 fn locate_fault(error: &wasmtime::Error, guest: &Guest, trace: impl Fn(Option<&WasmBacktrace>) -> Trace) -> Fault {

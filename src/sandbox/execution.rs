@@ -32,11 +32,13 @@ pub struct Outcome {
     pub stderr: Vec<u8>,
     /// The files in the guest's folder at the end, given or made.
     pub files: Files,
+    /// What a native process would have died of.
+    pub(crate) signal: Option<u32>,
 }
 
 impl From<Report> for Outcome {
     fn from(report: Report) -> Self {
-        Outcome { report, stdout: Vec::new(), stderr: Vec::new(), files: Files::new() }
+        Outcome { report, stdout: Vec::new(), stderr: Vec::new(), files: Files::new(), signal: None }
     }
 }
 
@@ -159,7 +161,7 @@ impl Execution {
         });
         self.program.0.origin.stamp(&mut report);
         let (stdout, stderr, files) = guest.system.into_remains();
-        Outcome { report, stdout, stderr, files }
+        Outcome { report, stdout, stderr, files, signal: ending.signal }
     }
 }
 

@@ -10,6 +10,7 @@ use super::shape::Shape;
 use super::wasi::{Sink, Streams};
 use crate::error::{Error, Result};
 use crate::files::read_at_most;
+use crate::shared::Shared;
 use crate::text::printable;
 use crate::units::Bytes;
 use sha2::{Digest, Sha256};
@@ -134,6 +135,13 @@ impl Program {
     ) -> Result<Outcome> {
         let (stdout, stderr) = (Sink::Forward(Box::new(stdout)), Sink::Forward(Box::new(stderr)));
         Ok(Execution::start(self, options, Streams { stdout, stderr, ..Streams::captured(options) })?.finish())
+    }
+
+    /// Like [`Program::run`], with standard error written into standard output.
+    pub(crate) fn run_merged(&self, options: &RunOptions) -> Result<Outcome> {
+        let both = Shared::<Vec<u8>>::default();
+        let outcome = self.run_to(options, both.clone(), both.clone())?;
+        Ok(Outcome { stdout: both.take(), ..outcome })
     }
 
     /// The module in binary form, as it was loaded.

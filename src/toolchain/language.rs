@@ -56,7 +56,7 @@ impl Language {
         self.row().names[0]
     }
 
-    pub(super) fn extension(self) -> &'static str {
+    pub(crate) fn extension(self) -> &'static str {
         self.row().extensions[0]
     }
 

@@ -1,0 +1,30 @@
+//! A case's result in short, as it is followed live.
+
+use crate::judge::{CaseResult, Verdict};
+use crate::units::{Bytes, Fuel};
+use serde::{Deserialize, Serialize};
+
+/// A case that has ended.
+#[derive(Serialize, Deserialize, utoipa::ToSchema)]
+pub(super) struct CaseLine {
+    pub name: String,
+    #[schema(value_type = String)]
+    pub verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<u64>)]
+    pub fuel: Option<Fuel>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_ns: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<u64>)]
+    pub memory_bytes: Option<Bytes>,
+}
+
+impl From<&CaseResult> for CaseLine {
+    fn from(CaseResult { name, verdict, score, run, .. }: &CaseResult) -> Self {
+        let (fuel, time_ns, memory_bytes) = (run.fuel, run.time_ns, run.memory_bytes);
+        CaseLine { name: name.clone(), verdict: *verdict, score: *score, fuel, time_ns, memory_bytes }
+    }
+}
