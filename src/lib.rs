@@ -16,6 +16,7 @@
 
 #![warn(missing_docs)]
 
+pub mod bundle;
 mod cache;
 mod child;
 mod digest;
@@ -46,7 +47,7 @@ pub use home::Home;
 pub use interrupt::Interrupt;
 pub use regions::Region;
 pub use sandbox::{
-    AppliedLimits, CostModel, HostUse, Input, Limits, MemoryUse, Outcome, Program, Provenance, Report, RunOptions,
+    AppliedLimits, CostModel, FunctionFuel, HostUse, Input, Limits, MemoryUse, Moment, Outcome, Profile, Program, Provenance, Report, RunOptions,
     Sandbox, Status, TimeLimit, Tuning,
 };
 pub use stats::Summary;

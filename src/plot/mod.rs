@@ -1,9 +1,13 @@
 //! SVG plots. They know nothing of what they show.
 
 mod bars;
+mod flames;
+mod growth;
 mod lines;
 
 pub(crate) use bars::{BarPanel, bars};
+pub(crate) use flames::flames;
+pub(crate) use growth::{Curve, GrowthPanel, growth};
 pub(crate) use lines::{LinePanel, lines};
 
 use plotters::coord::Shift;

@@ -27,7 +27,7 @@ pub(super) fn compile(metered: &[u8], tuning: Tuning, home: &Home) -> Result<Vec
     let threads = crate::parallel::cores().get().min(MOST_THREADS);
     let mut command = Command::new(&executable);
     command
-        .env(REQUEST, format!("{} {}", tuning.optimize, tuning.copy_on_write))
+        .env(REQUEST, format!("{} {} {}", tuning.optimize, tuning.copy_on_write, tuning.interpret))
         .env("RAYON_NUM_THREADS", threads.to_string())
         .env("FUELGAUGE_HOME", home.path())
         .env("RUST_BACKTRACE", "0")
@@ -50,7 +50,8 @@ pub(super) fn compile(metered: &[u8], tuning: Tuning, home: &Home) -> Result<Vec
 #[ctor::ctor(unsafe)]
 fn serve_if_asked() {
     let Ok(request) = std::env::var(REQUEST) else { return };
-    let tuning = Tuning { optimize: request.starts_with("true"), copy_on_write: request.ends_with("true") };
+    let [optimize, copy_on_write, interpret] = [0, 1, 2].map(|word| request.split(' ').nth(word) == Some("true"));
+    let tuning = Tuning { optimize, copy_on_write, interpret };
     // The main thread's stack is small on some systems.
     let served = std::thread::spawn(move || serve(tuning)).join();
     if let Ok(Err(error)) = &served {

@@ -160,7 +160,7 @@ fn locate_fault(error: &wasmtime::Error, guest: &Guest, trace: impl Fn(Option<&W
     let fault = match (error.downcast_ref::<Stop>(), error.downcast_ref::<Trap>()) {
         (Some(Stop::BadPointer(address)), _) => bad_access(address.map(u64::from)),
         (Some(Stop::Signal(number)), _) => Fault::new(format!("raised signal {number}"), false),
-        (_, Some(Trap::MemoryOutOfBounds)) => bad_access(fault_address(error)),
+        (_, Some(Trap::MemoryOutOfBounds)) => bad_access(guest.fault_address.or_else(|| fault_address(error))),
         (_, Some(Trap::UnreachableCodeReached)) if frames.has("__assert_fail") => Fault::new("assertion failed", true),
         (_, Some(Trap::UnreachableCodeReached)) if !frames.has("std::terminate()") || guest.throws == 0 => {
             Fault::new(if frames.has("abort") { "aborted" } else { UNREACHABLE }, true)

@@ -36,11 +36,13 @@ pub struct Tuning {
     pub optimize: bool,
     /// Whether a module's data is mapped rather than copied, where the system can. On by default.
     pub copy_on_write: bool,
+    /// Whether the code is for wasmtime's Pulley interpreter instead of this CPU. It is a second opinion, and slow.
+    pub interpret: bool,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Tuning { optimize: true, copy_on_write: true }
+        Tuning { optimize: true, copy_on_write: true, interpret: false }
     }
 }
 
@@ -97,6 +99,10 @@ impl Sandbox {
         })))
     }
 
+    pub(super) fn tuning(&self) -> Tuning {
+        self.0.tuning
+    }
+
     /// The code of modules that differ only in their attached files.
     pub(super) fn shared_code(&self, sha256: &str, check: impl FnOnce() -> Result<Code>) -> Result<Arc<Code>> {
         let mut kept = self.0.interpreters.lock().unwrap_or_else(PoisonError::into_inner);
@@ -127,7 +133,7 @@ impl Sandbox {
             pre: linker.instantiate_pre(&module).map_err(host_error)?,
             memory: module.get_export_index(MEMORY_EXPORT),
             touched_map: module.get_export_index(TOUCHED_EXPORT),
-            gauges: Gauge::ALL.iter().filter_map(|gauge| module.get_export_index(gauge.name())).collect(),
+            gauges: Gauge::ALL.iter().filter_map(|gauge| module.get_export_index(&gauge.name())).collect(),
         })
     }
 
@@ -201,7 +207,10 @@ pub(super) fn config(tuning: Tuning) -> Config {
         .memory_may_move(false)
         .wasm_backtrace_max_frames(NonZeroUsize::new(BACKTRACE_FRAMES))
         .wasm_backtrace_details(wasmtime::WasmBacktraceDetails::Disable)
-        .native_unwind_info(cfg!(windows));
+        .native_unwind_info(cfg!(windows) && !tuning.interpret);
+    if tuning.interpret {
+        config.target(if cfg!(target_endian = "big") { "pulley64be" } else { "pulley64" }).expect("Pulley is built in");
+    }
     config
 }
 

@@ -7,6 +7,8 @@ use super::instrument::{ENTRY_EXPORTS, Gauge, Metering};
 use super::long_double;
 use super::meter::{self, Meter, Watchdog};
 use super::options::RunOptions;
+use super::profile::Profile;
+use super::profiler::{self, Profiler};
 use super::program::Program;
 use super::report::{AppliedLimits, HostUse, Provenance, Report, Status};
 use super::space::{self, Space};
@@ -32,13 +34,15 @@ pub struct Outcome {
     pub stderr: Vec<u8>,
     /// The files in the guest's folder at the end, given or made.
     pub files: Files,
+    /// If one was asked for, and the run has figures.
+    pub profile: Option<Profile>,
     /// What a native process would have died of.
     pub(crate) signal: Option<u32>,
 }
 
 impl From<Report> for Outcome {
     fn from(report: Report) -> Self {
-        Outcome { report, stdout: Vec::new(), stderr: Vec::new(), files: Files::new(), signal: None }
+        Outcome { report, stdout: Vec::new(), stderr: Vec::new(), files: Files::new(), profile: None, signal: None }
     }
 }
 
@@ -55,13 +59,14 @@ pub(super) struct Execution {
 impl Execution {
     pub(super) fn start(program: &Program, options: &RunOptions, streams: Streams) -> Result<Self> {
         let limits = options.check()?;
-        let metering = Metering { cost_model: options.cost_model, touched: options.touched };
+        let (&RunOptions { cost_model, touched, profile, .. }, checks_floor) = (options, program.is_interpreted());
+        let metering = Metering { cost_model, touched, profile, checks_floor };
         let linked = program.linked(metering, &limits)?;
         let watchdog = Watchdog { started: Instant::now(), patience: options.patience(&limits) };
         let guest = Guest {
             prices: options.cost_model.prices(),
             meter: Meter { limit: limits.fuel, watchdog },
-            space: Space::new(&program.0.code.shape, limits),
+            space: Space::new(&program.0.code.shape, limits, !checks_floor),
             system: System::new(program, options, streams),
             memory: None,
             touched_map: None,
@@ -70,6 +75,8 @@ impl Execution {
             table_elements: 0,
             throws: 0,
             last_throw: None,
+            fault_address: None,
+            profiler: profile.then(Profiler::new),
         };
         let mut store = Store::new(linked.pre.module().engine(), guest);
         store.limiter(|guest| guest);
@@ -121,6 +128,7 @@ impl Execution {
         for name in ENTRY_EXPORTS {
             if let Some(entry) = instance.get_func(&mut *store, name) {
                 entry.typed::<(), ()>(&*store)?.call_async(&mut *store, ()).await?;
+                profiler::last_tick(&mut store.as_context_mut());
             }
         }
         Ok(())
@@ -132,6 +140,8 @@ impl Execution {
         if !context.data().gauges.is_empty() {
             (fuel, long_double_calls) = (meter::used(&mut context), Gauge::LongDoubleCalls.get(&mut context));
             space::update(&mut context);
+            profiler::last_tick(&mut context);
+            context.data_mut().fault_address = Gauge::FaultEnd.get(&mut context).checked_sub(1);
         }
         let touched = self.metering.touched.then(|| space::touched(&context));
         let mut guest = self.store.into_data();
@@ -140,7 +150,7 @@ impl Execution {
             Err(stop) => stop.into(),
         };
         let ending = Ending::of(&error, &guest, &self.program, self.metering, &self.limits, fuel);
-        let mut report = Report::without_figures(ending.status, ending.message);
+        let (mut report, mut profile) = (Report::without_figures(ending.status, ending.message), None);
         if ending.status != Status::InternalError {
             let (fuel, model) = (fuel.min(self.limits.fuel), self.metering.cost_model);
             let (total, parts) = guest.space.figures(ending.shortfall, touched);
@@ -152,6 +162,9 @@ impl Execution {
                 report.warnings.extend(long_double::note(long_double_calls, model.time(fuel)));
             }
             report.output_bytes = Some(guest.system.peak_output());
+            profile = guest.profiler.map(|profiler| {
+                profiler.finish(guest.space.used(), self.program.function_names(), |fuel| nanos(model.time(fuel)))
+            });
         }
         report.limits = Some(self.limits);
         report.provenance = Some(self.provenance);
@@ -161,7 +174,7 @@ impl Execution {
         });
         self.program.0.origin.stamp(&mut report);
         let (stdout, stderr, files) = guest.system.into_remains();
-        Outcome { report, stdout, stderr, files, signal: ending.signal }
+        Outcome { report, stdout, stderr, files, profile, signal: ending.signal }
     }
 }
 

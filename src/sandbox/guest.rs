@@ -4,6 +4,7 @@ use super::cost::Prices;
 use super::ending::Stop;
 use super::instrument::{Gauge, HOOKS, Hook};
 use super::meter::{self, Meter};
+use super::profiler::{self, Profiler};
 use super::shape::MAX_TABLE_ELEMENTS;
 use super::space::{self, Space};
 use super::wasi::{self, System};
@@ -31,6 +32,9 @@ pub(super) struct Guest {
     pub table_elements: u64,
     pub throws: u64,
     pub last_throw: Option<WasmBacktrace>,
+    /// The closed address that the added code stopped an access to.
+    pub fault_address: Option<u64>,
+    pub profiler: Option<Profiler>,
 }
 
 impl Gauge {
@@ -61,6 +65,9 @@ pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<Guest>> {
         hosted(caller, |context| meter::charge(context, 0))
     })?;
     linker.func_wrap(HOOKS, Hook::Throw.name(), |caller: Caller<'_, Guest>| hosted(caller, note_throw))?;
+    linker.func_wrap(HOOKS, Hook::Tick.name(), |mut caller: Caller<'_, Guest>, place: u64, debt: u64| {
+        profiler::tick(&mut caller.as_context_mut(), place, debt)
+    })?;
     Ok(linker)
 }
 

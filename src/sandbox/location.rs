@@ -5,7 +5,8 @@ use super::program::Program;
 use crate::text::printable;
 use addr2line::gimli;
 use std::collections::HashMap;
-use wasmparser::{KnownCustom, Name, Parser, Payload};
+use std::fmt::Write;
+use wasmparser::{CustomSectionReader, KnownCustom, Name, Parser, Payload};
 use wasmtime::WasmBacktrace;
 
 /// Toolchains show their own files under this path, so that a fault is placed in the user's code instead.
@@ -57,6 +58,23 @@ impl Program {
         DebugInfo::read(&self.0.wasm).names.remove(&function)
     }
 
+    /// Names any function by its index. Those of the host are in square brackets.
+    pub(super) fn function_names(&self) -> impl Fn(u32) -> String {
+        let (mut imports, mut symbols) = (Vec::new(), HashMap::new());
+        for payload in Parser::new(0).parse_all(&self.0.wasm).map_while(Result::ok) {
+            match payload {
+                Payload::ImportSection(section) => imports.extend(section.into_imports().flatten().map(|it| it.name)),
+                Payload::CustomSection(section) => symbols.extend(symbols_in(&section)),
+                _ => {}
+            }
+        }
+        move |function| match (imports.get(function as usize), symbols.get(&function)) {
+            (Some(import), _) => format!("[{import}]"),
+            (None, Some(symbol)) if !symbol.trim().is_empty() => as_written(&demangled(symbol)),
+            (None, _) => format!("function #{function}"),
+        }
+    }
+
     pub(super) fn trace(&self, backtrace: Option<&WasmBacktrace>, metering: Metering) -> Trace {
         let (loaded, info) = (&self.0, DebugInfo::read(&self.0.wasm));
         let mut trace = Trace::default();
@@ -86,12 +104,7 @@ impl<'a> DebugInfo<'a> {
         for payload in Parser::new(0).parse_all(wasm).map_while(Result::ok) {
             let Payload::CustomSection(section) = payload else { continue };
             sections.insert(section.name(), section.data());
-            let KnownCustom::Name(subsections) = section.as_known() else { continue };
-            for subsection in subsections.map_while(Result::ok) {
-                if let Name::Function(map) = subsection {
-                    names.extend(map.into_iter().map_while(Result::ok).map(|it| (it.index, as_written(it.name))));
-                }
-            }
+            names.extend(symbols_in(&section).map(|(function, symbol)| (function, as_written(symbol))));
         }
         let load = |id: gimli::SectionId| {
             let data = sections.get(id.name()).copied().unwrap_or_default();
@@ -121,6 +134,34 @@ impl<'a> DebugInfo<'a> {
         }
         frames
     }
+}
+
+fn symbols_in<'a>(section: &CustomSectionReader<'a>) -> impl Iterator<Item = (u32, &'a str)> + use<'a> {
+    let subsections = if let KnownCustom::Name(subsections) = section.as_known() { Some(subsections) } else { None };
+    let subsections = subsections.into_iter().flatten().map_while(Result::ok);
+    let maps = subsections.filter_map(|subsection| if let Name::Function(map) = subsection { Some(map) } else { None });
+    maps.flat_map(|map| map.into_iter().map_while(Result::ok)).map(|naming| (naming.index, naming.name))
+}
+
+/// Takes no more than a line, since a short symbol can stand for a name of any length.
+#[derive(Default)]
+struct Line(String);
+
+impl Write for Line {
+    fn write_str(&mut self, text: &str) -> std::fmt::Result {
+        self.0.push_str(text);
+        if self.0.len() > 1024 { Err(std::fmt::Error) } else { Ok(()) }
+    }
+}
+
+fn demangled(symbol: &str) -> String {
+    let mut line = Line::default();
+    if let Ok(rust) = rustc_demangle::try_demangle(symbol) {
+        let _ = write!(line, "{rust:#}");
+    } else if let Some(Ok(cpp)) = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol)) {
+        let _ = cpp.structured_demangle(&mut line, &Default::default());
+    }
+    if line.0.is_empty() { symbol.into() } else { line.0 }
 }
 
 /// clang gives `main` other names, by its signature.

@@ -43,8 +43,12 @@ pub(super) fn start(context: &mut Context<'_>) -> wasmtime::Result<()> {
 
 /// The fuel used so far. It is above the limit once the limit has been passed.
 pub(super) fn used(context: &mut Context<'_>) -> Fuel {
-    let left = context.get_fuel().expect("fuel is on");
-    Fuel(context.data().meter.granted() - left + Gauge::Debt.get(context) / PARTS_PER_FUEL)
+    let debt = Gauge::Debt.get(context);
+    used_with(context, debt)
+}
+
+pub(super) fn used_with(context: &Context<'_>, debt: u64) -> Fuel {
+    Fuel(context.data().meter.granted() - context.get_fuel().expect("fuel is on") + debt / PARTS_PER_FUEL)
 }
 
 /// The fuel used so far, if the guest may go on.

@@ -20,6 +20,8 @@ mod location;
 mod long_double;
 mod meter;
 mod options;
+mod profile;
+mod profiler;
 mod program;
 mod report;
 mod shape;
@@ -31,6 +33,7 @@ pub use engine::{Sandbox, Tuning};
 pub use execution::Outcome;
 pub use input::Input;
 pub use options::{Limits, RunOptions, TimeLimit};
+pub use profile::{FunctionFuel, Moment, Profile};
 pub use program::Program;
 pub use report::{AppliedLimits, HostUse, MemoryUse, Provenance, Report, Status};
 

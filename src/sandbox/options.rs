@@ -114,6 +114,8 @@ pub struct RunOptions {
     pub cost_model: CostModel,
     /// Whether to count the pages written. That slows the host, and changes no other figure.
     pub touched: bool,
+    /// Whether the outcome gets a [`Profile`](crate::Profile). That slows the host, and changes no figure.
+    pub profile: bool,
     /// Real time after which fuelgauge gives up, as its own failure. By default 60 s plus 100 times the time limit.
     pub watchdog: Option<Duration>,
 }

@@ -23,8 +23,9 @@ pub(crate) const MAX_MODULE: Bytes = Bytes::mib(128);
 /// Parsing text takes many times its size in memory.
 const MAX_TEXT: Bytes = Bytes::mib(16);
 
-/// What a toolchain knows of a module that it built.
-#[derive(Clone, Debug, Default)]
+/// What a toolchain knows of a module that it built. Bundles store it.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub(crate) struct Origin {
     pub toolchain: Option<String>,
     pub warnings: Vec<String>,
@@ -147,6 +148,14 @@ impl Program {
     /// The module in binary form, as it was loaded.
     pub fn wasm(&self) -> &[u8] {
         &self.0.wasm
+    }
+
+    pub(crate) fn origin(&self) -> &Origin {
+        &self.0.origin
+    }
+
+    pub(super) fn is_interpreted(&self) -> bool {
+        self.0.sandbox.tuning().interpret
     }
 
     pub(super) fn linked(&self, metering: Metering, limits: &AppliedLimits) -> Result<Arc<Linked>> {

@@ -6,7 +6,7 @@
 use super::ending::Stop;
 use super::guest::Context;
 use super::instrument::{Gauge, TOUCHED_PAGE_BITS};
-use super::meter;
+use super::{meter, profiler};
 use super::report::{AppliedLimits, MemoryUse};
 use super::shape::{PAGE, Shape};
 use crate::units::Bytes;
@@ -21,6 +21,7 @@ const RED_ZONE: u64 = 1 << 12;
 pub(super) struct Space {
     limits: AppliedLimits,
     reserved_stack: u64,
+    protects_pages: bool,
     maximum_pages: Option<u64>,
     used: Parts,
     /// Addresses below this are closed. A multiple of the wasm page, and so of any host's.
@@ -64,16 +65,21 @@ pub(super) enum Bound {
 }
 
 impl Space {
-    pub(super) fn new(shape: &Shape, limits: AppliedLimits) -> Self {
+    pub(super) fn new(shape: &Shape, limits: AppliedLimits, protects_pages: bool) -> Self {
         let reserved_stack = shape.stack.map_or(0, |stack| stack.top.into());
         Space {
             limits,
             reserved_stack,
+            protects_pages,
             maximum_pages: shape.memory.and_then(|memory| memory.maximum_pages),
             used: Parts { fixed: shape.initial_memory().0 - reserved_stack, heap: 0, linear_stack: 0, call_stack: 0 },
             floor: 0,
             refused: None,
         }
+    }
+
+    pub(super) fn used(&self) -> Parts {
+        self.used
     }
 
     pub(super) fn heap(&self) -> u64 {
@@ -194,7 +200,9 @@ fn grant(context: &mut Context<'_>, used: Parts) -> Result<(), Stop> {
     Gauge::DepthAllowed.set(context, allowed);
     Gauge::StackGranted.set(context, used.linear_stack);
     Gauge::Floor.set(context, floor);
-    let Some(memory) = context.data().memory.filter(|_| floor != old_floor) else { return Ok(()) };
+    profiler::note_memory(context, used);
+    let is_due = floor != old_floor && context.data().space.protects_pages;
+    let Some(memory) = context.data().memory.filter(|_| is_due) else { return Ok(()) };
     let protection = if floor > old_floor { Protection::NONE } else { Protection::READ_WRITE };
     let start = memory.data_ptr(&*context).wrapping_add(floor.min(old_floor) as usize);
     // SAFETY: the pages lie in this store's linear memory, which never moves and is unmapped with the store.

@@ -1,5 +1,6 @@
 //! Rewrites one function: prices, the call-stack count, and checks on the stack pointer and bulk memory.
 
+use super::floor::as_access;
 use super::touched::as_store;
 use super::{Gauge, Hook, Indices, Metering, nan};
 use crate::error::Result;
@@ -15,6 +16,8 @@ use wasmparser::{BinaryReader, FunctionBody, Operator};
 pub(super) enum Spare {
     /// The call stack's depth, this frame included.
     Depth,
+    /// Where this frame stands in a profile.
+    Place,
     Destination,
     Source,
     Length,
@@ -25,7 +28,7 @@ pub(super) enum Spare {
 }
 
 const SPARE_LOCALS: [(u32, ValType); 6] =
-    [(1, ValType::I64), (3, ValType::I32), (1, ValType::I64), (1, ValType::F32), (1, ValType::F64), (1, ValType::V128)];
+    [(2, ValType::I64), (3, ValType::I32), (1, ValType::I64), (1, ValType::F32), (1, ValType::F64), (1, ValType::V128)];
 
 pub(super) struct BodyWriter<'a> {
     pub code: Vec<u8>,
@@ -34,7 +37,9 @@ pub(super) struct BodyWriter<'a> {
     pub last_offset: usize,
     indices: Indices<'a>,
     prices: &'static Prices,
-    marks_pages: bool,
+    metering: Metering,
+    /// In a profile, whether any label may be where a throw lands.
+    catches: bool,
     first_spare: u32,
     frame_cost: i64,
 }
@@ -56,7 +61,8 @@ impl<'a> BodyWriter<'a> {
             last_offset: own.body.start,
             indices: Indices(shape),
             prices: metering.cost_model.prices(),
-            marks_pages: metering.touched,
+            metering,
+            catches: false,
             first_spare: own.locals,
             frame_cost: own.frame_cost as i64,
         };
@@ -68,6 +74,10 @@ impl<'a> BodyWriter<'a> {
             kind.encode(&mut writer.code);
         }
         writer.enter_frame(own.label);
+        if metering.profile {
+            writer.take_place(function);
+            writer.catches = body.get_operators_reader()?.into_iter().flatten().any(|it| matches!(it, Operator::TryTable { .. }));
+        }
         if long_double::is_arithmetic(own.label) {
             let calls = writer.gauge(Gauge::LongDoubleCalls);
             writer.emit().global_get(calls).i64_const(1).i64_add().global_set(calls);
@@ -80,22 +90,39 @@ impl<'a> BodyWriter<'a> {
             follows_constant = matches!(operator, Operator::I32Const { .. } | Operator::I64Const { .. });
             (0..price).for_each(|_| _ = writer.emit().nop());
             let float = nan::computed(&operator).filter(|_| !unseen.contains(&offset));
+            let is_label = matches!(operator, Operator::Loop { .. } | Operator::End) && !operators.eof();
             writer.operator(operator, &wasm[offset..operators.original_position()])?;
+            if is_label && writer.catches {
+                writer.resume_place();
+            }
             float.into_iter().for_each(|kind| writer.make_canonical(kind));
         }
         Ok(writer)
     }
 
     fn operator(&mut self, operator: Operator<'_>, encoded: &[u8]) -> Result<()> {
-        let stack = self.indices.0.stack;
+        let (stack, is_profiled) = (self.indices.0.stack, self.metering.profile);
+        if let Some((memarg, operand)) = as_access(&operator).filter(|_| self.metering.checks_floor && stack.is_some()) {
+            self.check_floor(memarg.offset, operand);
+        }
         match operator {
             Operator::Nop => {}
+            Operator::Call { .. } | Operator::CallIndirect { .. } if is_profiled => {
+                self.hand_down_depth(0);
+                self.tick_before_call(match operator {
+                    Operator::Call { function_index: callee } if callee < self.indices.0.imported_functions => Some(callee),
+                    _ => None,
+                });
+                self.renumbered(operator)?;
+                self.tick_after_call();
+            }
             Operator::Call { .. } | Operator::CallIndirect { .. } => {
                 self.hand_down_depth(0);
                 self.renumbered(operator)?;
             }
             Operator::ReturnCall { .. } | Operator::ReturnCallIndirect { .. } => {
                 self.hand_down_depth(self.frame_cost);
+                self.leave();
                 self.renumbered(operator)?;
             }
             Operator::RefFunc { .. } => self.renumbered(operator)?,
@@ -106,12 +133,14 @@ impl<'a> BodyWriter<'a> {
             }
             Operator::Throw { .. } => {
                 self.call(Hook::Throw);
+                self.leave();
                 self.code.extend(encoded);
             }
             Operator::ThrowRef => {
                 let price = self.prices.throw * PARTS_PER_FUEL;
                 self.emit().i64_const(price as i64);
                 self.owe();
+                self.leave();
                 self.code.extend(encoded);
             }
             Operator::GlobalSet { global_index } => {
@@ -120,12 +149,18 @@ impl<'a> BodyWriter<'a> {
                     self.watch_stack_pointer(stack);
                 }
             }
-            _ => match as_store(&operator).filter(|_| self.marks_pages) {
+            _ => match as_store(&operator).filter(|_| self.metering.touched) {
                 Some((memarg, value)) => self.marked_store(encoded, memarg, value),
                 None => self.code.extend(encoded),
             },
         }
         Ok(())
+    }
+
+    fn leave(&mut self) {
+        if self.metering.profile {
+            self.tick_at_leaving();
+        }
     }
 
     fn enter_frame(&mut self, label: u32) {
@@ -174,6 +209,9 @@ impl<'a> BodyWriter<'a> {
             self.rarely(|writer| {
                 let byte = MemArg { offset: 0, align: 0, memory_index: 0 };
                 writer.emit().local_get(length).if_(BlockType::Empty);
+                if writer.metering.checks_floor {
+                    writer.fault_at(address, 0);
+                }
                 writer.emit().local_get(address).i32_load8_u(byte).drop().unreachable().end();
             });
         }
@@ -182,7 +220,7 @@ impl<'a> BodyWriter<'a> {
         self.emit().loop_(BlockType::Empty).end();
         self.emit().local_get(destination).local_get(source).local_get(length);
         self.code.extend(encoded);
-        if self.marks_pages {
+        if self.metering.touched {
             self.mark_range();
         }
         let price = self.prices.bulk_memory_byte as i64;
@@ -211,7 +249,7 @@ impl<'a> BodyWriter<'a> {
         Ok(())
     }
 
-    fn call(&mut self, hook: Hook) {
+    pub(super) fn call(&mut self, hook: Hook) {
         let index = self.indices.hook(hook);
         self.emit().call(index);
     }
@@ -224,7 +262,7 @@ impl<'a> BodyWriter<'a> {
         self.first_spare + local as u32
     }
 
-    fn gauge(&self, gauge: Gauge) -> u32 {
+    pub(super) fn gauge(&self, gauge: Gauge) -> u32 {
         self.indices.gauge(gauge)
     }
 }

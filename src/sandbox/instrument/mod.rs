@@ -5,6 +5,8 @@
 //! is free, and one engine serves every cost model.
 
 mod body;
+mod calls;
+mod floor;
 mod nan;
 mod touched;
 
@@ -42,13 +44,15 @@ pub(super) enum Hook {
     Settle,
     /// A `throw` comes next.
     Throw,
+    /// For a profile. It gets [`Gauge::Running`] and [`Gauge::Debt`], and gives what [`Gauge::Caller`] is for a callee.
+    Tick,
 }
 
 impl Hook {
-    const ALL: [Hook; 5] = [Hook::Grow, Hook::Deepen, Hook::Overflow, Hook::Settle, Hook::Throw];
+    const ALL: [Hook; 6] = [Hook::Grow, Hook::Deepen, Hook::Overflow, Hook::Settle, Hook::Throw, Hook::Tick];
 
     pub(super) fn name(self) -> &'static str {
-        ["grow", "deepen", "overflow", "settle", "throw"][self as usize]
+        ["grow", "deepen", "overflow", "settle", "throw", "tick"][self as usize]
     }
 
     fn signature(self) -> (&'static [ValType], &'static [ValType]) {
@@ -57,6 +61,7 @@ impl Hook {
             Hook::Deepen => (&[ValType::I32], &[]),
             Hook::Overflow => (&[ValType::I64, ValType::I32], &[]),
             Hook::Settle | Hook::Throw => (&[], &[]),
+            Hook::Tick => (&[ValType::I64, ValType::I64], &[ValType::I64]),
         }
     }
 }
@@ -76,16 +81,22 @@ pub(super) enum Gauge {
     Debt,
     /// How often `long double` arithmetic was called.
     LongDoubleCalls,
+    /// In a profile, the stack above the function that is about to be entered.
+    Caller,
+    /// In a profile, the place that is using fuel.
+    Running,
+    /// One past the closed address that the added code found an access to, or 0.
+    FaultEnd,
 }
 
 impl Gauge {
-    pub(super) const ALL: [Gauge; 7] = {
+    pub(super) const ALL: [Gauge; 10] = {
         use Gauge::*;
-        [Depth, DepthPeak, DepthAllowed, StackGranted, Floor, Debt, LongDoubleCalls]
+        [Depth, DepthPeak, DepthAllowed, StackGranted, Floor, Debt, LongDoubleCalls, Caller, Running, FaultEnd]
     };
 
-    pub(super) fn name(self) -> &'static str {
-        ["depth", "depth_peak", "depth_allowed", "stack_granted", "floor", "debt", "long_double_calls"][self as usize]
+    pub(super) fn name(self) -> String {
+        format!("gauge {}", self as usize)
     }
 }
 
@@ -94,6 +105,9 @@ impl Gauge {
 pub(super) struct Metering {
     pub cost_model: CostModel,
     pub touched: bool,
+    pub profile: bool,
+    /// Whether the code keeps off closed pages by itself, rather than by the host's protection of them.
+    pub checks_floor: bool,
 }
 
 /// Where things are in the rewritten module. Hooks follow the guest's imports, and gauges its globals.
@@ -156,7 +170,7 @@ pub(super) fn instrument(wasm: &[u8], shape: &Shape, metering: Metering) -> Resu
     }
     for gauge in Gauge::ALL {
         globals.global(GlobalType { val_type: ValType::I64, mutable: true, shared: false }, &ConstExpr::i64_const(0));
-        exports.export(gauge.name(), ExportKind::Global, indices.gauge(gauge));
+        exports.export(&gauge.name(), ExportKind::Global, indices.gauge(gauge));
     }
     for (name, function) in ENTRY_EXPORTS.into_iter().zip([shape.start, Some(shape.entry)]) {
         if let Some(function) = function {
