@@ -9,7 +9,9 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 const MAX_ENTRIES: usize = 10_000;
-const MAX_TOTAL: Bytes = Bytes::gib(1);
+/// Each folder above a file is kept under its whole name, so memory grows with the square of this.
+const MAX_NAME: usize = 8192;
+pub(crate) const MAX_TOTAL: Bytes = Bytes::gib(1);
 
 /// Files by relative path, with `/` between the parts: at most 10,000 entries and 1 GiB. Clones share content.
 #[derive(Clone, Debug, Default)]
@@ -76,7 +78,7 @@ impl Files {
             let parts = entry.path().strip_prefix(folder).unwrap_or(entry.path()).iter();
             let inner = parts.fold(name.to_owned(), |name, part| format!("{name}/{}", part.to_string_lossy()));
             if entry.depth() == 0 || entry.file_type().is_dir() {
-                self.insert_folder(&normal_name(&inner)?)?;
+                self.insert_folder_named(&inner)?;
             } else if entry.file_type().is_file() {
                 self.insert(&inner, read_at_most(entry.path(), MAX_TOTAL)?)?;
             } else {
@@ -116,6 +118,10 @@ impl Files {
         Bytes(self.total)
     }
 
+    pub(crate) fn insert_folder_named(&mut self, name: &str) -> Result<()> {
+        self.insert_folder(&normal_name(name)?)
+    }
+
     pub(crate) fn insert_folder(&mut self, name: &str) -> Result<()> {
         let ends = name.match_indices('/').map(|(end, _)| end).chain([name.len()]);
         for folder in ends.map(|end| &name[..end]).filter(|folder| !folder.is_empty()) {
@@ -144,6 +150,9 @@ pub(crate) fn is_clutter(name: &str) -> bool {
 }
 
 fn normal_name(name: &str) -> Result<String> {
+    if name.len() > MAX_NAME {
+        return Err(Error::Input(format!("a file name is longer than the limit of {MAX_NAME} bytes")));
+    }
     let parts: Vec<_> = name.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
     let has_drive = cfg!(windows) && name.contains(':');
     if parts.contains(&"..") || name.contains('\0') || has_drive {
@@ -179,7 +188,7 @@ mod tests {
     fn names_that_clash_or_lead_out_are_refused() {
         let mut files = Files::new();
         files.insert("a/b", "1").unwrap();
-        for name in ["a", "a/b", "a/b/c", "../x", "a/../../x", "", "x\0"] {
+        for name in ["a", "a/b", "a/b/c", "../x", "a/../../x", "", "x\0", &"d/".repeat(5000)] {
             assert!(files.insert(name, "2").is_err(), "{name}");
         }
     }

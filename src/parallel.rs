@@ -4,6 +4,11 @@
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError, mpsc};
+
+/// For each thread, how many results may wait behind a slow item.
+const BACKLOG: usize = 64;
+const MOST_THREADS: usize = 1024;
 
 pub(crate) fn cores() -> NonZeroUsize {
     std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
@@ -30,4 +35,42 @@ pub(crate) fn map<T: Sync, R: Send>(
     });
     results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// Like [`map`] for items of any number: each result goes to `deliver`, in order, until that fails.
+pub(crate) fn stream<T, R: Send, E>(
+    threads: NonZeroUsize,
+    items: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) -> R + Sync,
+    deliver: impl FnMut(R) -> Result<(), E>,
+) -> Result<(), E> {
+    let threads = threads.get().min(MOST_THREADS);
+    let (order, promised) = mpsc::sync_channel(threads * BACKLOG);
+    let source = Mutex::new(Some((items, order)));
+    let next = || {
+        let mut source = source.lock().unwrap_or_else(PoisonError::into_inner);
+        let ((items, order), (promise, result)) = (source.as_mut()?, mpsc::sync_channel(1));
+        let next = items.next().filter(|_| order.send(result).is_ok()).map(|item| (item, promise));
+        source.take_if(|_| next.is_none());
+        next
+    };
+    std::thread::scope(|scope| {
+        for _ in 0..threads {
+            scope.spawn(|| std::iter::from_fn(next).for_each(|(item, promise)| _ = promise.send(work(item))));
+        }
+        promised.into_iter().map_while(|result| result.recv().ok()).try_for_each(deliver)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stream_keeps_its_order_and_ends_when_delivery_fails() {
+        let mut seen = Vec::new();
+        let deliver = |square| (seen.len() < 1000).then(|| seen.push(square)).ok_or("full");
+        assert_eq!(stream(NonZeroUsize::new(4).unwrap(), 0u64.., |n| n * n, deliver), Err("full"));
+        assert!(seen.into_iter().eq((0..1000).map(|n| n * n)));
+    }
 }

@@ -7,7 +7,7 @@ use fuelgauge::{Bytes, CompileOptions, CostModel, Fuel, Language, Limits, Optimi
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Compiling")]
 pub struct CompileFlags {
     /// c, cpp, python, rust, go or javascript [default: by the file's extension]

@@ -30,6 +30,9 @@ pub struct Judge {
     /// Write a single web page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Record each case that fails as a bundle for `replay`. A bundle holds the case's input
+    #[arg(long, value_name = "FOLDER")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     judging: JudgingFlags,
 }
@@ -45,7 +48,10 @@ impl Judge {
         }
         let inputs = self.submissions.iter().chain([&self.problem]);
         let exports = Exports::open(inputs, [&self.report, &self.csv, &self.junit, &self.html])?;
-        let report = self.judging.with_judge("judging", |judge| judge.grade(&problem, &handins))??;
+        let report = self.judging.with_judge("judging", |judge| match &self.record {
+            Some(folder) => judge.with_recording(folder).grade(&problem, &handins),
+            None => judge.grade(&problem, &handins),
+        })??;
         exports.write(&report.text(), [&|| json(&report), &|| report.csv(), &|| report.junit(), &|| report.html()])?;
         let exits = report.submissions.iter().map(|grade| match grade.verdict {
             Verdict::JudgeError => Exit::ToolFailed,

@@ -102,7 +102,7 @@ impl JudgingFlags {
     }
 
     /// Gives `work` a judge that shows its progress under `title`.
-    pub fn with_judge<T>(&self, title: &str, work: impl FnOnce(&Judge<'_>) -> T) -> anyhow::Result<T> {
+    pub fn with_judge<T>(&self, title: &str, work: impl FnOnce(Judge<'_>) -> T) -> anyhow::Result<T> {
         let (home, bar) = (Home::from_env()?, OnceLock::new());
         let (sandbox, toolchain) = (Sandbox::new(&home)?, progress::toolchain(&home)?);
         let judge = Judge::new(&sandbox, &toolchain).with_all_cases(self.all).with_seed(self.seed);
@@ -111,7 +111,7 @@ impl JudgingFlags {
             bar.set_length(total);
             bar.set_position(done);
         });
-        Ok(work(&match self.jobs {
+        Ok(work(match self.jobs {
             Some(jobs) => judge.with_jobs(jobs),
             None => judge,
         }))

@@ -1,15 +1,21 @@
 //! Arguments in, text out.
 
+mod batch;
 mod build;
 mod compare;
 mod flags;
 mod judge;
 mod judging;
+mod manual;
 mod monitor;
 mod native;
 mod output;
+mod profiling;
+mod programs;
 mod progress;
+mod replay;
 mod run;
+mod scale;
 #[cfg(feature = "server")]
 mod serve;
 mod setup;
@@ -41,10 +47,15 @@ enum Command {
     Monitor(monitor::Monitor),
     Judge(Box<judge::Judge>),
     Verify(Box<verify::Verify>),
+    Scale(Box<scale::Scale>),
+    Batch(batch::Batch),
+    Replay(replay::Replay),
     #[cfg(feature = "server")]
     Serve(Box<serve::Serve>),
     #[cfg(feature = "server")]
     Worker(serve::Worker),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 /// The process's exit status.
@@ -88,10 +99,15 @@ pub fn main() -> Exit {
             Command::Monitor(command) => command.execute(),
             Command::Judge(command) => command.execute(),
             Command::Verify(command) => command.execute(),
+            Command::Scale(command) => command.execute(),
+            Command::Batch(command) => command.execute(),
+            Command::Replay(command) => command.execute(),
             #[cfg(feature = "server")]
             Command::Serve(command) => command.execute(),
             #[cfg(feature = "server")]
             Command::Worker(command) => command.execute(),
+            Command::Completions(command) => command.execute(),
+            Command::Man(command) => command.execute(),
         },
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
             Err(anyhow::anyhow!("{}", error.to_string().lines().next().unwrap_or("").trim_start_matches("error: ")))

@@ -110,3 +110,13 @@ pub fn check_apart<'a>(inputs: &[&Path], outputs: impl IntoIterator<Item = &'a P
     }
     Ok(())
 }
+
+/// For outputs that are opened after the work, so that a bad path wastes none.
+pub fn check_folders<'a>(outputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    for output in outputs {
+        let has_folder = output.parent().is_some_and(|folder| folder == Path::new("") || folder.is_dir());
+        anyhow::ensure!(has_folder, "cannot write {}: there is no such folder", output.display());
+        anyhow::ensure!(!output.is_dir(), "cannot write {}: it is a folder", output.display());
+    }
+    Ok(())
+}

@@ -2,11 +2,13 @@
 
 use super::Exit;
 use super::flags::{CompileFlags, LimitFlags, duration};
-use super::output::{Destination, check_apart, is_dash, say, say_regions};
-use super::progress;
+use super::output::{Destination, check_apart, check_folders, is_dash, say, say_regions};
+use super::profiling::ProfileFlags;
+use super::programs::{self, Loaded};
 use anyhow::{Context, Result};
-use fuelgauge::{Fuel, Home, Input, Outcome, Report, RunOptions, Sandbox, Span, Status};
-use std::io::{self, IsTerminal, Write};
+use fuelgauge::experiment::Baseline;
+use fuelgauge::{Fuel, Home, Input, Outcome, Report, RunOptions, Sandbox, Span, Status, bundle};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -46,6 +48,17 @@ pub struct Run {
     /// Real time after which fuelgauge gives up [default: 60s plus 100 times the time limit]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     watchdog: Option<Duration>,
+    /// Write the run as a bundle for `replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Fail if fuel or memory has risen since this report
+    #[arg(long, value_name = "REPORT")]
+    baseline: Option<PathBuf>,
+    /// The rise that --baseline allows, such as 1% [default: 0%]
+    #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = percentage, allow_hyphen_values = true)]
+    tolerance: Option<f64>,
+    #[command(flatten)]
+    profiling: ProfileFlags,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -56,7 +69,12 @@ impl Run {
     pub fn execute(self) -> Result<Exit> {
         let mut inputs = vec![self.program.as_path()];
         inputs.extend(self.stdin.as_deref().into_iter().chain(self.file.iter().map(|file| named_path(file).1)));
-        check_apart(&inputs, [&self.stdout, &self.report].into_iter().flatten().map(PathBuf::as_path))?;
+        inputs.extend(self.baseline.as_deref());
+        check_apart(&inputs, self.stdout.as_deref().into_iter().chain(self.exports()))?;
+        check_folders(self.exports())?;
+        anyhow::ensure!(self.exports().filter(|path| is_dash(path)).count() <= 1, "only one format can go to standard output");
+        anyhow::ensure!(!self.record.as_deref().is_some_and(is_dash), "--record needs the name of a file");
+        let baseline = self.baseline.as_ref().map(|path| Baseline::open(path, self.limits.cost_model)).transpose()?;
         let destination = Destination::open_if(self.report.as_deref())?;
         let outcome = self.measure().unwrap_or_else(|error| Report::internal_error(format!("{error:#}")).into());
         let written = destination.map_or(Ok(()), |mut destination| destination.write_json(&outcome.report));
@@ -66,6 +84,10 @@ impl Run {
         written?;
         say!("{}", summary(&outcome.report));
         say_regions(&outcome.report.regions);
+        self.profiling.write(outcome.profile.as_ref())?;
+        if self.record.is_some() && outcome.report.status == Status::CompileError {
+            say!("warning: nothing ran, so nothing was recorded");
+        }
         for wanted in &self.save {
             let (name, path) = wanted.split_once('=').unwrap_or((wanted, wanted));
             match outcome.files.get(name) {
@@ -73,41 +95,42 @@ impl Run {
                 None => say!("warning: the program left no file {name}"),
             }
         }
-        Ok(Exit::unless(outcome.report.status != Status::Ok))
+        let standing = baseline.and_then(|baseline| baseline.standing(&outcome.report, self.tolerance.unwrap_or(0.0)));
+        if let Some(standing) = &standing {
+            standing.warnings.iter().for_each(|warning| say!("warning: {warning}"));
+            standing.changes.iter().for_each(|change| say!("baseline: {change}"));
+        }
+        Ok(Exit::unless(outcome.report.status != Status::Ok || standing.is_some_and(|standing| standing.has_risen)))
+    }
+
+    fn exports(&self) -> impl Iterator<Item = &Path> {
+        [&self.report, &self.record].into_iter().filter_map(Option::as_deref).chain(self.profiling.paths())
     }
 
     fn measure(&self) -> Result<Outcome> {
         let (mut options, home) = (self.options()?, Home::from_env()?);
-        let sandbox = Sandbox::new(&home)?;
-        let program = if self.compile.language.is_none() && !is_source(&self.program) {
-            sandbox.load_file(&self.program)?
-        } else {
-            match progress::toolchain(&home)?.build(&self.compile.submission(&self.program)?)? {
-                Ok(module) => {
-                    let _ = io::stderr().write_all(module.diagnostics().as_bytes());
-                    module.load(&sandbox)?
-                }
-                Err(rejection) => {
-                    let _ = io::stderr().write_all(rejection.diagnostics().as_bytes());
-                    options.stdin = self.input()?;
-                    return Ok(rejection.report(&options).into());
-                }
-            }
-        };
+        let loaded = programs::load(&self.program, &self.compile, &home, &Sandbox::new(&home)?)?;
         options.stdin = self.input()?;
+        let Loaded { program, source } = match loaded {
+            Ok(loaded) => loaded,
+            Err(rejection) => return Ok(rejection.report(&options).into()),
+        };
         let stdout = match &self.stdout {
             Some(path) if !is_dash(path) => Destination::open(path)?.into_writer(),
-            _ if self.report.as_deref().is_some_and(is_dash) => Box::new(io::stderr()),
+            _ if self.exports().any(is_dash) => Box::new(io::stderr()),
             _ => Destination::stdout().into_writer(),
         };
-        Ok(program.run_to(&options, stdout, io::stderr())?)
+        Ok(match &self.record {
+            Some(path) => bundle::record(path, &program, source.as_ref(), &options, stdout, io::stderr())?,
+            None => program.run_to(&options, stdout, io::stderr())?,
+        })
     }
 
     fn options(&self) -> Result<RunOptions> {
         let mut options = RunOptions::default();
         options.args.clone_from(&self.args);
         options.env = self.env.iter().cloned().collect();
-        (options.limits, options.touched) = (self.limits.limits()?, self.touched);
+        (options.limits, options.touched, options.profile) = (self.limits.limits()?, self.touched, self.profiling.is_wanted());
         (options.seed, options.cost_model, options.watchdog) = (self.seed, self.limits.cost_model, self.watchdog);
         for (name, path) in self.file.iter().map(|file| named_path(file)) {
             options.files.insert_path(name, path).context("--file")?;
@@ -135,10 +158,10 @@ pub fn read_standard_input() -> Result<Input> {
     Ok(Input::from_reader(io::stdin().lock())?)
 }
 
-/// A file with no extension is taken for a module, which its content then confirms or refutes.
-fn is_source(path: &Path) -> bool {
-    let is_module = |extension: &std::ffi::OsStr| ["wasm", "wat"].iter().any(|it| extension.eq_ignore_ascii_case(it));
-    path.is_dir() || path.extension().is_some_and(|extension| !is_module(extension))
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().strip_suffix('%').or((text == "0").then_some(text));
+    let percent = number.and_then(|number| number.trim().parse::<f64>().ok()).filter(|it| it.is_finite() && *it >= 0.0);
+    percent.map(|percent| percent / 100.0).ok_or("expected a percentage with its sign, such as 1% or 0.5%")
 }
 
 fn named_path(text: &str) -> (&str, &Path) {
@@ -152,7 +175,7 @@ fn variable(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
 }
 
-fn summary(report: &Report) -> String {
+pub fn summary(report: &Report) -> String {
     let mut lines: Vec<_> = report.warnings.iter().map(|warning| format!("warning: {warning}")).collect();
     lines.push(report.message.clone().unwrap_or_else(|| "ok".into()));
     if let (Some(total), Some(memory)) = (report.memory_bytes, report.memory) {

@@ -1,10 +1,16 @@
 //! Experiments that are made of many runs.
 
+mod baseline;
+mod batch;
 mod compare;
 mod comparison;
 pub(crate) mod job;
 mod load;
 mod presentation;
+mod scale;
 
+pub use baseline::{Baseline, Standing};
+pub use batch::{Batch, Tally};
 pub use compare::Compare;
 pub use comparison::{Comparison, Figures, Method, ProgramComparison, RegionComparison};
+pub use scale::{Class, Crossover, Finding, Growth, Point, ProgramGrowth, Scale, Scaling, Sizes};

@@ -3,12 +3,13 @@
 use super::checker::Helper;
 use super::handin::Handin;
 use super::problem::Problem;
+use super::recording;
 use super::report::{CaseResult, Grade, JudgeReport, SCHEMA, Verdict};
 use super::schedule::{Runner, Schedule};
 use super::scoring::{CheckersSay, Mark, Walk};
 use super::time_limits::{LimitInForce, TimeLimits};
 use super::trial::{Court, Trial};
-use crate::error::{Error, Result};
+use crate::error::{During, Error, Result};
 use crate::files::Files;
 use crate::parallel;
 use crate::sandbox::{CostModel, RunOptions, Sandbox, TimeLimit};
@@ -16,6 +17,7 @@ use crate::toolchain::{Language, Toolchain, is_code};
 use crate::units::{Fuel, Span};
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// For each thread, how many submissions are held in memory at once.
@@ -31,6 +33,7 @@ pub struct Judge<'a> {
     pub(super) cost_model: CostModel,
     observer: Box<dyn Fn(u64, u64) + Send + Sync + 'a>,
     case_observer: Option<&'a CaseObserver<'a>>,
+    bundles: Option<PathBuf>,
 }
 
 pub(crate) type CaseObserver<'a> = dyn Fn(CaseResult) + Sync + 'a;
@@ -51,8 +54,8 @@ impl<'a> Judge<'a> {
     /// A judge with a thread for each core, seed 0 and the default cost model.
     pub fn new(sandbox: &'a Sandbox, toolchain: &'a Toolchain) -> Self {
         let (jobs, cost_model) = (parallel::cores(), CostModel::default());
-        let observer = Box::new(|_, _| {});
-        Judge { sandbox, toolchain, jobs, all_cases: false, seed: 0, cost_model, observer, case_observer: None }
+        let (observer, case_observer) = (Box::new(|_, _| {}), None);
+        Judge { sandbox, toolchain, jobs, all_cases: false, seed: 0, cost_model, observer, case_observer, bundles: None }
     }
 
     /// Sets the number of threads. Each may hold a run with the problem's whole memory limit.
@@ -75,6 +78,11 @@ impl<'a> Judge<'a> {
         Judge { cost_model, ..self }
     }
 
+    /// Has each case that fails recorded as a [bundle](crate::bundle) under `folder`. A bundle holds the case's input.
+    pub fn with_recording(self, folder: impl Into<PathBuf>) -> Self {
+        Judge { bundles: Some(folder.into()), ..self }
+    }
+
     /// Has `observer` told how many steps are done, and of how many.
     pub fn with_progress(self, observer: impl Fn(u64, u64) + Send + Sync + 'a) -> Self {
         Judge { observer: Box::new(observer), ..self }
@@ -89,12 +97,17 @@ impl<'a> Judge<'a> {
     pub fn grade(&self, problem: &Problem, handins: &[Handin]) -> Result<JudgeReport> {
         let languages = parallel::map(self.jobs, handins, |_, handin| Some(handin.read(problem).ok()?.1));
         let languages: BTreeSet<_> = languages.into_iter().flatten().collect();
+        let mut notes = problem.notes.clone();
+        if let Some(folder) = &self.bundles {
+            std::fs::create_dir_all(folder).during("create", folder)?;
+            notes.extend(recording::obstacle(problem).map(String::from));
+        }
         let prepared = self.prepare(problem)?;
         let limits = TimeLimits::choose(self, problem, &prepared, &languages)?;
         let entry = |handin| Entry { handin, all_cases: self.all_cases, slack: 1.0, is_jurys: false };
         let submissions =
             self.grade_entries(problem, &prepared, &handins.iter().map(entry).collect::<Vec<_>>(), &limits);
-        Ok(JudgeReport { schema: SCHEMA, problem: problem.name.clone(), notes: problem.notes.clone(), submissions })
+        Ok(JudgeReport { schema: SCHEMA, problem: problem.name.clone(), notes, submissions })
     }
 
     pub(super) fn prepare<'p>(&self, problem: &'p Problem) -> Result<Prepared<'p>> {
@@ -149,8 +162,16 @@ impl<'a> Judge<'a> {
                 advance(1);
             };
             prepared.iter().for_each(|schedule| schedule.run_ahead(&runners, on_each));
-            grades.extend(parallel::map(self.jobs, &started, |_, (grade, runner)| match (prepared, runner) {
-                (Ok(schedule), Some(runner)) => self.finish(schedule, runner, grade.clone()),
+            let bundles = self.bundles.as_ref().filter(|_| !batch[0].is_jurys && recording::obstacle(problem).is_none());
+            let earlier = grades.len();
+            grades.extend(parallel::map(self.jobs, &started, |index, (grade, runner)| match (prepared, runner) {
+                (Ok(schedule), Some(runner)) => {
+                    let (mut grade, cases) = self.finish(schedule, runner, grade.clone());
+                    if let Some(folder) = bundles.map(|all| all.join(recording::numbered(earlier + index, &grade.id))) {
+                        recording::record_failures(&folder, schedule, runner, &cases, &mut grade);
+                    }
+                    grade
+                }
                 _ => grade.clone(),
             }));
         }
@@ -190,7 +211,7 @@ impl<'a> Judge<'a> {
         grade.warnings = module.warnings().to_vec();
         let limit = grade.time_limit.insert(limits.of(language, self.cost_model));
         let options = self.options_for(problem, language, &submission.files, limit, entry.slack)?;
-        Ok(Some(schedule.runner(module.load(self.sandbox)?, options, entry.all_cases)))
+        Ok(Some(schedule.runner(module.load(self.sandbox)?, submission, options, entry.all_cases)))
     }
 
     fn options_for(
@@ -214,13 +235,15 @@ impl<'a> Judge<'a> {
         Ok(options)
     }
 
-    fn finish(&self, schedule: &Schedule<'_>, runner: &Runner, mut grade: Grade) -> Grade {
+    /// Gives the index of each case that was judged too.
+    fn finish(&self, schedule: &Schedule<'_>, runner: &Runner, mut grade: Grade) -> (Grade, Vec<usize>) {
         let (court, limit) = (&schedule.court, grade.time_limit.as_ref().map(|limit| limit.fuel));
-        let (problem, mut cases) = (court.problem, Vec::new());
+        let (problem, mut cases, mut indices) = (court.problem, Vec::new(), Vec::new());
         let mut case = |index: usize| {
             let limit = limit.filter(|_| problem.cases[index].time_limit.is_none());
             let (result, mark) = self.case_result(problem, index, schedule.trial(runner, index), limit);
             cases.push(result);
+            indices.push(index);
             mark
         };
         let grader = |args: &[String], marks: &[Mark]| match &court.grader {
@@ -242,7 +265,7 @@ impl<'a> Judge<'a> {
                 grade.message = grade.failure();
             }
         }
-        grade
+        (grade, indices)
     }
 
     /// A run that had slack is judged as if it had been stopped at `limit`.

@@ -21,6 +21,7 @@ mod grading;
 mod handin;
 mod package;
 mod problem;
+mod recording;
 mod report;
 mod schedule;
 mod scoring;

@@ -7,17 +7,23 @@ use super::problem::Problem;
 use super::report::Verdict;
 use super::scoring::{Group, Item};
 use super::trial::{CaseData, Court, Trial};
+use crate::bundle;
+use crate::error::{Error, Result};
 use crate::parallel;
-use crate::sandbox::{Program, RunOptions};
+use crate::sandbox::{Program, RunOptions, Status};
+use crate::toolchain::Submission;
 use std::collections::{HashMap, VecDeque};
+use std::io::sink;
 use std::num::NonZeroUsize;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// A submission that is ready to run, and its results so far.
 pub(super) struct Runner {
     program: Program,
+    source: Submission,
     options: RunOptions,
     /// Whether every case is wanted, whatever fails.
     pub all: bool,
@@ -45,9 +51,9 @@ impl<'a> Schedule<'a> {
         Schedule { court, jobs, originals, spared: spared_cases(problem), recent_data: Mutex::default() }
     }
 
-    pub(super) fn runner(&self, program: Program, options: RunOptions, all: bool) -> Runner {
+    pub(super) fn runner(&self, program: Program, source: Submission, options: RunOptions, all: bool) -> Runner {
         let trials = self.originals.iter().map(|_| OnceLock::new()).collect();
-        Runner { program, options, all, trials, needless: self.originals.iter().map(|_| false.into()).collect() }
+        Runner { program, source, options, all, trials, needless: self.originals.iter().map(|_| false.into()).collect() }
     }
 
     /// Goes case by case, so that each case's data is read once for all the runners.
@@ -75,6 +81,16 @@ impl<'a> Schedule<'a> {
                 Err(message) => Trial::fault(message.clone()),
             })
         })
+    }
+
+    /// Runs a case again, into a bundle.
+    pub(super) fn record(&self, runner: &Runner, case: usize, path: &Path) -> Result<()> {
+        let options = self.court.first_pass_options(&runner.options, &self.court.problem.cases[case])?;
+        let report = bundle::record(path, &runner.program, Some(&runner.source), &options, sink(), sink())?.report;
+        match report.status {
+            Status::InternalError => Err(Error::Host(report.message.unwrap_or_default())),
+            _ => Ok(()),
+        }
     }
 
     fn shared_data(&self, case: usize) -> SharedData {

@@ -159,10 +159,9 @@ impl Court<'_> {
         options: &RunOptions,
         passes: &mut Passes<'_>,
     ) -> Result<(Trial, Option<Vec<u8>>), Fault> {
-        let mut options = self.submission_options(options, passes)?;
+        let options = self.submission_options(options, passes)?;
         let (mut trial, output) = match &self.interactor {
             None => {
-                options.stdin = passes.input.stdin.clone();
                 let outcome = program.run(&options)?;
                 let mut trial = Trial::of_run(outcome.report, &outcome.stderr);
                 let written = self.problem.output_file.as_ref().map(|name| (name, outcome.files.get(name)));
@@ -211,13 +210,19 @@ impl Court<'_> {
         Ok((trial, ruling.next_input))
     }
 
-    fn submission_options(&self, base: &RunOptions, passes: &Passes<'_>) -> Result<RunOptions, Fault> {
+    pub(super) fn first_pass_options(&self, base: &RunOptions, case: &Case) -> Result<RunOptions, Error> {
+        let data = &CaseData::read(self.problem, case)?;
+        self.submission_options(base, &Passes { case, data, input: data.input.clone(), feedback: Files::new() })
+    }
+
+    fn submission_options(&self, base: &RunOptions, passes: &Passes<'_>) -> Result<RunOptions, Error> {
         let mut options =
             RunOptions { args: passes.case.args.clone(), files: passes.data.files.clone(), ..base.clone() };
         options.limits.time = passes.case.time_limit.unwrap_or(options.limits.time);
         options.limits.memory = passes.case.memory_limit.unwrap_or(options.limits.memory);
-        if let Some(name) = self.problem.input_file.as_ref().filter(|_| self.interactor.is_none()) {
-            options.files.insert_shared(name, passes.input.file.clone())?;
+        if self.interactor.is_none() {
+            options.stdin = passes.input.stdin.clone();
+            self.problem.input_file.iter().try_for_each(|name| options.files.insert_shared(name, passes.input.file.clone()))?;
         }
         options.files.fill_from(&base.files);
         Ok(options)

@@ -1,6 +1,6 @@
 //! Cost models: what each thing that a guest does costs in fuel. A price never changes: that takes a new model.
 
-use crate::units::{Fuel, nanos};
+use crate::units::{Bytes, Fuel, nanos};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use wasmparser::Operator;
@@ -39,6 +39,11 @@ impl CostModel {
     /// The fuel that `time` buys.
     pub fn fuel(self, time: Duration) -> Fuel {
         Fuel(nanos(time).saturating_mul(self.prices().fuel_per_nanosecond))
+    }
+
+    /// What it costs to grow linear memory by `heap`.
+    pub(crate) fn growing(self, heap: Bytes) -> Fuel {
+        Fuel(heap.0 / Bytes::kib(64).0 * self.prices().grown_page)
     }
 
     pub(super) fn prices(self) -> &'static Prices {

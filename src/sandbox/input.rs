@@ -86,6 +86,10 @@ impl Input {
         writer.flush()
     }
 
+    pub(crate) fn size(&self) -> Bytes {
+        Bytes(self.0.length)
+    }
+
     pub(super) fn sha256(&self) -> &str {
         &self.0.sha256
     }

@@ -10,10 +10,11 @@ pub static SANDBOX: LazyLock<Sandbox> = LazyLock::new(|| Sandbox::new(&HOME).unw
 pub static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| Toolchain::new(&HOME).unwrap());
 
 /// A sandbox for each setting of the code generator.
-pub static EVERY_TUNING: LazyLock<[Sandbox; 4]> = LazyLock::new(|| {
-    [(true, true), (true, false), (false, true), (false, false)].map(|settings| {
+pub static EVERY_TUNING: LazyLock<[Sandbox; 5]> = LazyLock::new(|| {
+    let native = |optimize, copy_on_write| (optimize, copy_on_write, false);
+    [native(true, true), native(true, false), native(false, true), native(false, false), (true, true, true)].map(|settings| {
         let mut tuning = Tuning::default();
-        (tuning.optimize, tuning.copy_on_write) = settings;
+        (tuning.optimize, tuning.copy_on_write, tuning.interpret) = settings;
         Sandbox::tuned(&HOME, tuning).unwrap()
     })
 });

@@ -1,0 +1,127 @@
+//! What was acknowledged is never lost.
+
+use super::*;
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::json;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+const QUICK: &str = "--takeover 3s --log debug";
+
+/// A cluster of its own, reached through a socket in its folder.
+struct Postgres(tempfile::TempDir);
+
+impl Postgres {
+    fn new() -> Self {
+        let cluster = Postgres(tempfile::tempdir().unwrap());
+        std::fs::set_permissions(&cluster.0, std::os::unix::fs::PermissionsExt::from_mode(0o777)).unwrap();
+        assert!(cluster.tool("initdb -D data -U judge -A trust --no-sync"));
+        cluster.start();
+        cluster
+    }
+
+    fn tool(&self, line: &str) -> bool {
+        let versions = std::fs::read_dir("/usr/lib/postgresql").expect("Debian's postgresql is installed");
+        let (folder, words) = (versions.flatten().map(|entry| entry.path()).max().unwrap(), shlex::split(line).unwrap());
+        let mut command = Command::new(folder.join("bin").join(&words[0]));
+        // PostgreSQL refuses to run as root.
+        if rustix::process::geteuid().is_root() {
+            command.uid(65534).gid(65534);
+        }
+        command.args(&words[1..]).current_dir(&self.0).stdout(Stdio::null()).status().unwrap().success()
+    }
+
+    fn start(&self) {
+        assert!(self.tool(&format!(r#"pg_ctl start -D data -l log -o "-h '' -k {}""#, self.0.path().display())));
+    }
+
+    fn crash(&self) -> bool {
+        self.tool("pg_ctl stop -D data -m immediate")
+    }
+}
+
+impl Drop for Postgres {
+    fn drop(&mut self) {
+        self.crash();
+    }
+}
+
+/// 500 submissions to two workers, which are killed 20 times. `restart` is called once, half way.
+fn storm(database: &str, restart: impl Fn(&mut Vec<Service>)) {
+    let source = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); for (volatile int i = 0; i < 9000000 + n; i++); printf(\"%d\", n); }";
+    let jobs: Vec<_> = (0..500).map(|n| json!({"id": n, "language": "c", "source": source, "stdin": n.to_string()})).collect();
+    let desk = Desk::new().with("jobs", jobs.iter().map(|job| format!("{job}\n")).collect::<String>());
+    desk.command("batch jobs -o expected").assert().code(0);
+    let start = |index| Service::start(&desk, if index == 0 { "serve --jobs 0" } else { "worker --jobs 2" }, &format!("{database} {QUICK}"));
+    let (mut services, mut ids) = ((0..3).map(start).collect::<Vec<_>>(), Vec::new());
+    for (round, jobs) in jobs.chunks(25).enumerate() {
+        ids.extend(jobs.iter().map(|job| services[0].submit(job)));
+        let victim = 1 + round % 2;
+        services[victim].child.kill().unwrap();
+        services[victim] = start(victim);
+        if round == 10 {
+            restart(&mut services);
+            services.extend((services.len()..3).map(start));
+        }
+    }
+    for (id, line) in ids.iter().zip(desk.read("expected").lines()) {
+        let mut both = json!([services[0].ended(id)["result"], serde_json::from_str::<Value>(line).unwrap()]);
+        strip_hosts(&mut both);
+        both[1].as_object_mut().unwrap().retain(|key, _| !["schema", "line", "job_sha256"].contains(&key.as_str()));
+        assert_eq!(both[0], both[1]);
+    }
+    let (_, page) = services[0].ask("GET /api/v1/submissions?limit=1000", &[ADMIN], "");
+    assert!(column(&page["submissions"], "id").iter().rev().eq(&ids));
+    let logs = std::fs::read_dir(desk.path("")).unwrap().flatten().filter_map(|log| std::fs::read_to_string(log.path()).ok());
+    assert!(logs.map(|log| log.matches("taken over").count()).sum::<usize>() >= 5, "the kills hit too few running jobs");
+}
+
+#[test]
+fn sqlite_loses_nothing_in_a_storm() {
+    storm("", Vec::clear);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn postgres_loses_nothing_in_a_storm() {
+    let cluster = Postgres::new();
+    storm(&format!("--database postgres:///postgres?user=judge&host={}", cluster.0.path().display()), |services| {
+        assert!(cluster.crash());
+        assert_eq!(services[0].post("/api/v1/submissions", &json!({"module": ENDLESS})).0, 503);
+        cluster.start();
+        eventually("the database", || (services[0].ask("GET /ready", &[], "").0 == 200).then_some(()));
+    });
+}
+
+#[test]
+fn a_job_that_keeps_killing_workers_ends_as_an_internal_error() {
+    let (server, desk) = server("--jobs 0 --max-time 1h");
+    let id = server.submit(&json!({"module": ENDLESS, "time_limit": "1h"}));
+    for _ in 0..4 {
+        let worker = Service::start(&desk, "worker", QUICK);
+        eventually("the job's start", || worker.logged("running").pop());
+    }
+    let _last = Service::start(&desk, "worker", QUICK);
+    let result = server.ended(&id)["result"].clone();
+    assert!(result["verdict"] == "JE" && result["message"].as_str().unwrap().contains("workers died"), "{result}");
+}
+
+#[test]
+fn a_stop_lets_the_running_job_end() {
+    let (mut server, desk) = server(&format!("{QUICK} --grace 10m"));
+    let id = server.submit(&json!({"module": ENDLESS, "fuel_limit": 1_000_000_000}));
+    eventually("the job's start", || server.logged("running").pop());
+    kill_process(Pid::from_child(&server.child), Signal::TERM).unwrap();
+    assert!(server.child.wait().unwrap().success());
+    assert_eq!(Service::start(&desk, "serve", "--jobs 0").get(&format!("/api/v1/submissions/{id}"))["verdict"], "TLE");
+}
+
+#[test]
+fn the_kept_database_opens_whole() {
+    let desk = Desk::new().with("server.db", std::fs::read(repository("tests/stored/version-1.db")).unwrap());
+    let server = Service::start(&desk, "serve", QUICK);
+    let (_, page) = server.ask("GET /api/v1/submissions", &[ADMIN], "");
+    let verdicts = column(&page["submissions"], "id").into_iter().map(|id| server.ended(&id)["result"]["verdict"].clone());
+    assert_eq!(verdicts.collect::<Value>(), json!(["AC", "WA", "AC"]));
+    assert_eq!(column(&server.get("/api/v1/problems")["problems"], "name"), ["double"]);
+}
