@@ -1,4 +1,9 @@
 const { configs } = require("@eslint/js");
 const globals = require("globals");
 
-module.exports = [configs.recommended, { languageOptions: { sourceType: "commonjs", globals: globals.node } }];
+module.exports = [
+  { ignores: ["web/editor.js"] },
+  configs.recommended,
+  { ignores: ["web/**"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+  { files: ["web/**/*.js"], languageOptions: { globals: globals.browser } },
+];

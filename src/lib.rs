@@ -47,8 +47,8 @@ pub use home::Home;
 pub use interrupt::Interrupt;
 pub use regions::Region;
 pub use sandbox::{
-    AppliedLimits, CostModel, FunctionFuel, HostUse, Input, Limits, MemoryUse, Moment, Outcome, Profile, Program, Provenance, Report, RunOptions,
-    Sandbox, Status, TimeLimit, Tuning,
+    AppliedLimits, CostModel, FunctionFuel, HostUse, Input, Limits, MemoryUse, Moment, Outcome, Profile, Program,
+    Provenance, Report, RunOptions, Sandbox, Status, TimeLimit, Tuning,
 };
 pub use stats::Summary;
 pub use toolchain::{CompileError, CompileOptions, Language, Module, Optimization, Progress, Submission, Toolchain};

@@ -20,12 +20,7 @@ fn echo_problem(folder: &Path, cases: u32) {
 
 /// The peak resident set of a `judge` that must accept.
 fn judge(folder: &Path, arguments: &str) -> Bytes {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_fuelgauge"));
-    command.args(["native", "--report", "host.json", "--", env!("CARGO_BIN_EXE_fuelgauge"), "judge"]);
-    command.args(arguments.split(' ')).current_dir(folder).env("FUELGAUGE_HOME", HOME.path());
-    assert!(command.output().unwrap().status.success());
-    let report: serde_json::Value = serde_json::from_slice(&fs::read(folder.join("host.json")).unwrap()).unwrap();
-    Bytes(report["peak_rss_bytes"].as_u64().unwrap())
+    peak_memory(folder, &format!("judge {arguments}"))
 }
 
 pub fn tiny_cases(criterion: &mut Criterion) {
@@ -86,8 +81,7 @@ pub fn growth(criterion: &mut Criterion) {
         });
         print_ratio(&format!("time, {what}"), large_time, small_time, "at most 10");
         if small_time.and(large_time).is_some() {
-            let ratio = large.0 as f64 / small.0 as f64;
-            println!("ratio: memory, {what}: {large} / {small} = {ratio:.2} (target: at most 10)");
+            print_sizes(what, large, small, "at most 10");
         }
     }
 }

@@ -4,6 +4,7 @@ mod judging;
 mod languages;
 mod programs;
 mod sandbox;
+mod serving;
 mod support;
 
 criterion::criterion_group!(
@@ -16,6 +17,9 @@ criterion::criterion_group!(
     languages::one_line_of_python,
     languages::against_native,
     programs::new_source,
-    programs::speed_and_fairness
+    programs::speed_and_fairness,
+    programs::profiling,
+    serving::small_runs,
+    serving::long_batch
 );
 criterion::criterion_main!(all);

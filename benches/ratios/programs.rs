@@ -8,20 +8,48 @@ use std::time::Duration;
 
 const LARGE_HEAP: Bytes = Bytes::mib(16);
 
+/// Writes the programs' input to `input` too.
+fn options(input: &Path) -> RunOptions {
+    let numbers = (0..2_000_000_u64).map(|index| format!("{}\n", index * index % 999_999_937));
+    std::fs::write(input, numbers.collect::<String>()).unwrap();
+    let mut options = RunOptions::default();
+    (options.stdin, options.limits.time) = (Input::from_file(input).unwrap(), TimeLimit::Time(Duration::from_secs(60)));
+    options
+}
+
+fn submissions() -> impl Iterator<Item = Submission> {
+    let entries = walkdir::WalkDir::new(repository("guests/bench")).min_depth(1).sort_by_file_name();
+    entries.into_iter().map(|entry| Submission::from_path(entry.unwrap().path(), None).unwrap())
+}
+
+/// The least of three runs each, by the host's clock.
+pub fn profiling(criterion: &mut Criterion) {
+    if !is_chosen(criterion, "profiling") {
+        return;
+    }
+    let mut options = options(&tempfile::tempdir().unwrap().path().join("input"));
+    let slowdown = |submission: Submission| {
+        let program = program(&submission);
+        let [plain, profiled] = [false, true].map(|profile| {
+            options.profile = profile;
+            (0..3).map(|_| program.run(&options).unwrap().report.host.unwrap().wall_ns).min().unwrap() as f64
+        });
+        println!("ratio: {}: profiled {:.2}", submission.id, profiled / plain);
+        profiled / plain
+    };
+    let mean = geometric_mean(&submissions().map(slowdown).collect::<Vec<_>>());
+    println!("ratio: profiled against plain, geometric mean: {mean:.2} (target: at most 3)");
+}
+
 pub fn speed_and_fairness(criterion: &mut Criterion) {
     let folder = tempfile::tempdir().unwrap();
     let (executable, input, output) = ["native", "input", "output"].map(|name| folder.path().join(name)).into();
-    let numbers = (0..2_000_000_u64).map(|index| format!("{}\n", index * index % 999_999_937));
-    std::fs::write(&input, numbers.collect::<String>()).unwrap();
-    let mut options = RunOptions::default();
-    (options.stdin, options.limits.time) =
-        (Input::from_file(&input).unwrap(), TimeLimit::Time(Duration::from_secs(60)));
+    let options = options(&input);
     let mut command = native::Command::new(&executable, [""; 0]);
     (command.stdin, command.stdout) = (native::Stream::File(input.clone()), native::Stream::File(output.clone()));
 
     let (mut metered_ratios, mut plain_ratios, mut virtual_ratios) = (Vec::new(), Vec::new(), Vec::new());
-    for entry in walkdir::WalkDir::new(repository("guests/bench")).min_depth(1).sort_by_file_name() {
-        let submission = Submission::from_path(entry.unwrap().path(), None).unwrap();
+    for submission in submissions() {
         let name = &submission.id;
         let program = std::cell::LazyCell::new(|| program(&submission));
         let mut outcome = None;

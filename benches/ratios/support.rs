@@ -1,5 +1,5 @@
 use criterion::Criterion;
-use fuelgauge::{Home, Program, Sandbox, Submission, Toolchain};
+use fuelgauge::{Bytes, Home, Program, Sandbox, Submission, Toolchain};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -61,4 +61,23 @@ pub fn print_ratio(what: &str, figure: Option<Duration>, reference: Option<Durat
             figure.div_duration_f64(reference)
         );
     }
+}
+
+pub fn print_sizes(what: &str, figure: Bytes, reference: Bytes, target: &str) {
+    let ratio = figure.0 as f64 / reference.0 as f64;
+    println!("ratio: memory, {what}: {figure} / {reference} = {ratio:.2} (target: {target})");
+}
+
+/// Whether the filter picks `name`, for a measurement that is too long for criterion to repeat.
+pub fn is_chosen(criterion: &mut Criterion, name: &str) -> bool {
+    median_time(criterion, name, || std::thread::sleep(Duration::from_millis(1))).is_some()
+}
+
+/// The peak resident set of a command that must succeed.
+pub fn peak_memory(folder: &Path, arguments: &str) -> Bytes {
+    let mut command = fuelgauge();
+    command.args(["native", "--report", "host.json", "--", env!("CARGO_BIN_EXE_fuelgauge")]);
+    assert!(command.args(arguments.split(' ')).current_dir(folder).output().unwrap().status.success());
+    let report: serde_json::Value = serde_json::from_slice(&std::fs::read(folder.join("host.json")).unwrap()).unwrap();
+    Bytes(report["peak_rss_bytes"].as_u64().unwrap())
 }

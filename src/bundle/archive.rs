@@ -24,7 +24,13 @@ const MAX_BUNDLE: Bytes = Bytes::gib(3);
 
 type Archive = ZipArchive<BufReader<File>>;
 
-pub(super) fn write(path: &Path, manifest: &Manifest, wasm: &[u8], options: &RunOptions, source: Option<&Files>) -> Result<()> {
+pub(super) fn write(
+    path: &Path,
+    manifest: &Manifest,
+    wasm: &[u8],
+    options: &RunOptions,
+    source: Option<&Files>,
+) -> Result<()> {
     let pack = || -> io::Result<Vec<u8>> {
         let style = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated);
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -100,7 +106,9 @@ fn unpack(archive: &mut Archive, manifest: Manifest) -> anyhow::Result<Bundle> {
     for name in given.files_sha256.keys() {
         match name.strip_suffix('/') {
             Some(folder) => files.insert_folder_named(folder)?,
-            None => files.insert(name, member(archive, &format!("files/{name}"), Bytes(MAX_TOTAL.0 - files.size().0))?)?,
+            None => {
+                files.insert(name, member(archive, &format!("files/{name}"), Bytes(MAX_TOTAL.0 - files.size().0))?)?
+            }
         }
     }
     let (time, stack) = (TimeLimit::Fuel(limits.fuel), Some(limits.stack_bytes));

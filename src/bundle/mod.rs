@@ -41,7 +41,8 @@ struct Recipe {
 
 impl Recipe {
     fn of(Submission { language, entry, options, .. }: &Submission) -> Self {
-        let (std, opt, define) = (options.standard.clone(), options.optimization.flag().into(), options.defines.clone());
+        let (std, opt, define) =
+            (options.standard.clone(), options.optimization.flag().into(), options.defines.clone());
         Recipe { language: *language, entry: entry.clone(), std, opt, define }
     }
 }

@@ -35,7 +35,8 @@ pub(super) fn run_digesting(
     stderr: impl Write + Send + 'static,
 ) -> Result<(Outcome, OutputDigests)> {
     let hashers = [Shared::default(), Shared::default()];
-    let outcome = program.run_to(options, Digesting(stdout, hashers[0].clone()), Digesting(stderr, hashers[1].clone()))?;
+    let outcome =
+        program.run_to(options, Digesting(stdout, hashers[0].clone()), Digesting(stderr, hashers[1].clone()))?;
     let [stdout_sha256, stderr_sha256] = hashers.map(|hasher| hex::encode(hasher.take().finalize()));
     let folder_sha256 = fingerprint(outcome.files.digests().into_iter().flat_map(|(name, digest)| [name, digest]));
     Ok((outcome, OutputDigests { stdout_sha256, stderr_sha256, folder_sha256 }))

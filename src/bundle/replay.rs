@@ -80,14 +80,16 @@ impl Replay {
             let [recorded, replayed] = [&old, &new].map(|side| side.get(key).unwrap_or(&Value::Null).to_string());
             (recorded != replayed).then(|| Difference { key: key.clone(), recorded, replayed })
         };
-        let differences = old.keys().chain(new.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(difference).collect();
+        let differences =
+            old.keys().chain(new.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(difference).collect();
         Ok(Replayed { outcome, differences })
     }
 
     fn admit(&self, options: &RunOptions) -> Result<()> {
         let limits = options.check()?;
         let (time, size) = (Duration::from_nanos(limits.time_ns), limits.memory_bytes.max(limits.output_bytes));
-        let refusal = |asked, most, flag| Err(Error::Input(format!("the bundle asks for {asked}, and {flag} allows {most}")));
+        let refusal =
+            |asked, most, flag| Err(Error::Input(format!("the bundle asks for {asked}, and {flag} allows {most}")));
         if time > self.max_time {
             return refusal(Span(time).to_string(), Span(self.max_time).to_string(), "--max-time");
         }
@@ -102,7 +104,9 @@ impl Replay {
 fn figures(report: &Report, output: &OutputDigests) -> BTreeMap<String, Value> {
     let report = Report { message: None, warnings: Vec::new(), compile_output: None, host: None, ..report.clone() };
     let mut leaves = BTreeMap::new();
-    [serde_json::json!(report), serde_json::json!(output)].into_iter().for_each(|value| flatten("", value, &mut leaves));
+    [serde_json::json!(report), serde_json::json!(output)]
+        .into_iter()
+        .for_each(|value| flatten("", value, &mut leaves));
     leaves
 }
 
@@ -110,7 +114,9 @@ fn flatten(key: &str, value: Value, leaves: &mut BTreeMap<String, Value>) {
     let inner = |name: String| if key.is_empty() { name } else { format!("{key}.{name}") };
     match value {
         Value::Object(fields) => fields.into_iter().for_each(|(name, value)| flatten(&inner(name), value, leaves)),
-        Value::Array(items) => (0..).zip(items).for_each(|(index, value)| flatten(&format!("{key}.{index}"), value, leaves)),
+        Value::Array(items) => {
+            (0..).zip(items).for_each(|(index, value)| flatten(&format!("{key}.{index}"), value, leaves))
+        }
         leaf => _ = leaves.insert(key.to_owned(), leaf),
     }
 }

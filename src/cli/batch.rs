@@ -27,7 +27,10 @@ pub struct Batch {
 
 impl Batch {
     pub fn execute(self) -> Result<Exit> {
-        anyhow::ensure!(!(self.resume && is_dash(&self.report)), "--resume needs the file of results: add --report FILE");
+        anyhow::ensure!(
+            !(self.resume && is_dash(&self.report)),
+            "--resume needs the file of results: add --report FILE"
+        );
         check_apart(&[&self.file], [self.report.as_path()])?;
         let mut batch = match is_dash(&self.file) {
             true => experiment::Batch::from_reader(std::io::stdin()),

@@ -34,7 +34,8 @@ impl Man {
             clap_mangen::Man::new(Arguments::command()).render(&mut page)?;
             return Destination::stdout().write(page).map(|()| Exit::Success);
         };
-        let written = std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Arguments::command(), &folder));
+        let written =
+            std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Arguments::command(), &folder));
         written.with_context(|| format!("cannot write to {}", folder.display())).map(|()| Exit::Success)
     }
 }

@@ -72,7 +72,10 @@ impl Run {
         inputs.extend(self.baseline.as_deref());
         check_apart(&inputs, self.stdout.as_deref().into_iter().chain(self.exports()))?;
         check_folders(self.exports())?;
-        anyhow::ensure!(self.exports().filter(|path| is_dash(path)).count() <= 1, "only one format can go to standard output");
+        anyhow::ensure!(
+            self.exports().filter(|path| is_dash(path)).count() <= 1,
+            "only one format can go to standard output"
+        );
         anyhow::ensure!(!self.record.as_deref().is_some_and(is_dash), "--record needs the name of a file");
         let baseline = self.baseline.as_ref().map(|path| Baseline::open(path, self.limits.cost_model)).transpose()?;
         let destination = Destination::open_if(self.report.as_deref())?;
@@ -130,7 +133,8 @@ impl Run {
         let mut options = RunOptions::default();
         options.args.clone_from(&self.args);
         options.env = self.env.iter().cloned().collect();
-        (options.limits, options.touched, options.profile) = (self.limits.limits()?, self.touched, self.profiling.is_wanted());
+        (options.limits, options.touched, options.profile) =
+            (self.limits.limits()?, self.touched, self.profiling.is_wanted());
         (options.seed, options.cost_model, options.watchdog) = (self.seed, self.limits.cost_model, self.watchdog);
         for (name, path) in self.file.iter().map(|file| named_path(file)) {
             options.files.insert_path(name, path).context("--file")?;

@@ -57,7 +57,8 @@ impl Scale {
         (scale.options.limits, scale.options.cost_model) = (self.limits.limits()?, self.limits.cost_model);
         (scale.options.seed, scale.options.args) = (self.seed, self.args.clone());
         scale.jobs = self.jobs.unwrap_or(scale.jobs);
-        let exports = Exports::open(self.programs.iter().chain(&self.generator), [&self.report, &self.csv, &self.plot])?;
+        let exports =
+            Exports::open(self.programs.iter().chain(&self.generator), [&self.report, &self.csv, &self.plot])?;
         let home = Home::from_env()?;
         let (sandbox, mut named) = (Sandbox::new(&home)?, Vec::new());
         if let Some(path) = &self.generator {
@@ -65,7 +66,8 @@ impl Scale {
             scale.generator = Some(loaded.context("the generator")?.program);
         }
         for path in &self.programs {
-            let Ok(loaded) = programs::load(path, &self.compile, &home, &sandbox)?.inspect_err(|cause| say!("{cause}")) else {
+            let Ok(loaded) = programs::load(path, &self.compile, &home, &sandbox)?.inspect_err(|cause| say!("{cause}"))
+            else {
                 return Ok(Exit::ProgramFailed);
             };
             named.push((self.short_name(path), loaded.program));

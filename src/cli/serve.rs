@@ -110,7 +110,8 @@ impl Serve {
         let (mut options, bounds) = (self.work.options()?, self.bounds);
         options.listen = self.listen.or(options.listen);
         (options.token, options.admin_token, options.public) = (self.token, self.admin_token, self.public);
-        (options.origins, options.callback_hosts, options.expire) = (self.allow_origin, self.callback_host, self.expire);
+        (options.origins, options.callback_hosts, options.expire) =
+            (self.allow_origin, self.callback_host, self.expire);
         options.max_queue = bounds.max_queue.unwrap_or(options.max_queue);
         options.max_body = bounds.max_body.unwrap_or(options.max_body);
         options.max_problem = bounds.max_problem.unwrap_or(options.max_problem);

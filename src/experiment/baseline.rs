@@ -34,9 +34,15 @@ impl Baseline {
     pub fn open(path: impl AsRef<Path>, cost_model: CostModel) -> Result<Self> {
         let refusal = |cause: String| Error::Input(format!("the baseline {} {cause}", path.as_ref().display()));
         let report = serde_json::from_str(&decode(&read_at_most(path.as_ref(), MAX_REPORT)?));
-        let report: Report =
-            report.map_err(|error| refusal(format!("is not the report of a run: {}", printable(&error.to_string()))))?;
-        let Report { status: Status::Ok, fuel: Some(fuel), memory_bytes: Some(memory), provenance: Some(provenance), .. } = report
+        let report: Report = report
+            .map_err(|error| refusal(format!("is not the report of a run: {}", printable(&error.to_string()))))?;
+        let Report {
+            status: Status::Ok,
+            fuel: Some(fuel),
+            memory_bytes: Some(memory),
+            provenance: Some(provenance),
+            ..
+        } = report
         else {
             return Err(refusal("is of a run that did not end well".into()));
         };
@@ -51,7 +57,9 @@ impl Baseline {
         let (fuel, memory) = report.fuel.zip(report.memory_bytes).filter(|_| report.status == Status::Ok)?;
         let (old, new) = (&self.provenance, report.provenance.as_ref()?);
         let mut standing = Standing { has_risen: false, changes: Vec::new(), warnings: Vec::new() };
-        for (name, before, now, unit) in [("fuel", self.fuel.0, fuel.0, ""), ("memory", self.memory.0, memory.0, " bytes")] {
+        for (name, before, now, unit) in
+            [("fuel", self.fuel.0, fuel.0, ""), ("memory", self.memory.0, memory.0, " bytes")]
+        {
             let change = (now as f64 - before as f64) / before.max(1) as f64;
             let (verb, mark) = match change > tolerance {
                 true => ("rose", ", past the tolerance"),
@@ -64,8 +72,13 @@ impl Baseline {
                 false => format!("{name} {verb} from {before} to {now}{unit} ({:+.2}%){mark}", 100.0 * change),
             });
         }
-        let given = |it: &'_ Provenance| (it.input_sha256.clone(), it.args.clone(), it.env.clone(), it.files_sha256.clone());
-        let others = [("input", given(old) != given(new)), ("seed", old.seed != new.seed), ("toolchain", old.toolchain != new.toolchain)];
+        let given =
+            |it: &'_ Provenance| (it.input_sha256.clone(), it.args.clone(), it.env.clone(), it.files_sha256.clone());
+        let others = [
+            ("input", given(old) != given(new)),
+            ("seed", old.seed != new.seed),
+            ("toolchain", old.toolchain != new.toolchain),
+        ];
         let others = others.into_iter().filter(|(_, differs)| *differs);
         standing.warnings.extend(others.map(|(what, _)| format!("the baseline had another {what}")));
         Some(standing)

@@ -55,7 +55,17 @@ impl<'a> Judge<'a> {
     pub fn new(sandbox: &'a Sandbox, toolchain: &'a Toolchain) -> Self {
         let (jobs, cost_model) = (parallel::cores(), CostModel::default());
         let (observer, case_observer) = (Box::new(|_, _| {}), None);
-        Judge { sandbox, toolchain, jobs, all_cases: false, seed: 0, cost_model, observer, case_observer, bundles: None }
+        Judge {
+            sandbox,
+            toolchain,
+            jobs,
+            all_cases: false,
+            seed: 0,
+            cost_model,
+            observer,
+            case_observer,
+            bundles: None,
+        }
     }
 
     /// Sets the number of threads. Each may hold a run with the problem's whole memory limit.
@@ -162,7 +172,8 @@ impl<'a> Judge<'a> {
                 advance(1);
             };
             prepared.iter().for_each(|schedule| schedule.run_ahead(&runners, on_each));
-            let bundles = self.bundles.as_ref().filter(|_| !batch[0].is_jurys && recording::obstacle(problem).is_none());
+            let bundles =
+                self.bundles.as_ref().filter(|_| !batch[0].is_jurys && recording::obstacle(problem).is_none());
             let earlier = grades.len();
             grades.extend(parallel::map(self.jobs, &started, |index, (grade, runner)| match (prepared, runner) {
                 (Ok(schedule), Some(runner)) => {

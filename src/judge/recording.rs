@@ -15,7 +15,13 @@ pub(super) fn obstacle(problem: &Problem) -> Option<&'static str> {
 }
 
 /// `indices` are those of the grade's cases in the problem. A bundle that cannot be written changes no verdict.
-pub(super) fn record_failures(folder: &Path, schedule: &Schedule<'_>, runner: &Runner, indices: &[usize], grade: &mut Grade) {
+pub(super) fn record_failures(
+    folder: &Path,
+    schedule: &Schedule<'_>,
+    runner: &Runner,
+    indices: &[usize],
+    grade: &mut Grade,
+) {
     let cases = indices.iter().zip(&mut grade.cases);
     for (&index, case) in cases.filter(|(_, case)| ![Verdict::Accepted, Verdict::JudgeError].contains(&case.verdict)) {
         let path = folder.join(numbered(index, &case.name) + ".bundle");

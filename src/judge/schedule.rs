@@ -53,7 +53,14 @@ impl<'a> Schedule<'a> {
 
     pub(super) fn runner(&self, program: Program, source: Submission, options: RunOptions, all: bool) -> Runner {
         let trials = self.originals.iter().map(|_| OnceLock::new()).collect();
-        Runner { program, source, options, all, trials, needless: self.originals.iter().map(|_| false.into()).collect() }
+        Runner {
+            program,
+            source,
+            options,
+            all,
+            trials,
+            needless: self.originals.iter().map(|_| false.into()).collect(),
+        }
     }
 
     /// Goes case by case, so that each case's data is read once for all the runners.

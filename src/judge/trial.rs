@@ -222,7 +222,10 @@ impl Court<'_> {
         options.limits.memory = passes.case.memory_limit.unwrap_or(options.limits.memory);
         if self.interactor.is_none() {
             options.stdin = passes.input.stdin.clone();
-            self.problem.input_file.iter().try_for_each(|name| options.files.insert_shared(name, passes.input.file.clone()))?;
+            self.problem
+                .input_file
+                .iter()
+                .try_for_each(|name| options.files.insert_shared(name, passes.input.file.clone()))?;
         }
         options.files.fill_from(&base.files);
         Ok(options)

@@ -39,7 +39,13 @@ fn axis(values: impl Iterator<Item = f64> + Clone) -> Range<f64> {
 /// The powers of the round numbers on an axis, as many as can be read.
 fn round_numbers(axis: &Range<f64>) -> Vec<f64> {
     let span = axis.end - axis.start;
-    let leads: &[f64] = if span > 4.0 { &[1.0] } else if span > 1.0 { &[1.0, 2.0, 5.0] } else { &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0] };
+    let leads: &[f64] = if span > 4.0 {
+        &[1.0]
+    } else if span > 1.0 {
+        &[1.0, 2.0, 5.0]
+    } else {
+        &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0]
+    };
     let decades = (axis.start.floor() as i32..=axis.end.ceil() as i32).step_by(1 + span as usize / 12);
     let powers = decades.flat_map(|decade| leads.iter().map(move |lead| f64::from(decade) + libm::log10(*lead)));
     powers.filter(|power| axis.contains(power)).collect()
@@ -60,8 +66,11 @@ fn draw(area: &Area<'_>, x_title: &str, panel: &GrowthPanel) -> Drawn {
     let all = panel.curves.iter().flat_map(|curve| curve.points.iter().chain(&curve.strays));
     let (x, y) = (axis(all.clone().map(|point| point.0)), axis(all.map(|point| point.1)));
     let ticked = |axis: &Range<f64>| Ticked(axis.clone(), round_numbers(axis));
-    let mut chart =
-        ChartBuilder::on(&area).margin(10).x_label_area_size(38).y_label_area_size(70).build_cartesian_2d(ticked(&x), ticked(&y))?;
+    let mut chart = ChartBuilder::on(&area)
+        .margin(10)
+        .x_label_area_size(38)
+        .y_label_area_size(70)
+        .build_cartesian_2d(ticked(&x), ticked(&y))?;
     let mut mesh = chart.configure_mesh();
     mesh.label_style((FONT, 14)).light_line_style(TRANSPARENT).x_label_formatter(&tick).y_label_formatter(&tick);
     mesh.x_desc(x_title).y_desc(&panel.y_title).draw()?;
@@ -75,7 +84,9 @@ fn draw(area: &Area<'_>, x_title: &str, panel: &GrowthPanel) -> Drawn {
     for (row, (at, caption)) in (0..).zip(marks.filter(|(at, _)| x.contains(at))) {
         chart.draw_series(LineSeries::new([(at, y.start), (at, y.end)], BLACK.mix(0.6)))?;
         let left = if at > x.start.midpoint(x.end) { -6 - 6 * caption.len() as i32 } else { 6 };
-        chart.draw_series([EmptyElement::at((at, y.end)) + Text::new(caption.clone(), (left, 4 + 16 * row), (FONT, 14))])?;
+        chart.draw_series([
+            EmptyElement::at((at, y.end)) + Text::new(caption.clone(), (left, 4 + 16 * row), (FONT, 14))
+        ])?;
     }
     Ok(())
 }

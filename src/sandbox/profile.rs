@@ -70,7 +70,8 @@ impl Profile {
             sums.entry(frames[0]).or_default().0 += fuel;
             BTreeSet::from_iter(frames).into_iter().for_each(|name| sums.entry(name).or_default().1 += fuel);
         }
-        let function = |(name, (own, total)): (&str, _)| FunctionFuel { name: name.into(), own: Fuel(own), total: Fuel(total) };
+        let function =
+            |(name, (own, total)): (&str, _)| FunctionFuel { name: name.into(), own: Fuel(own), total: Fuel(total) };
         let mut functions: Vec<_> = sums.into_iter().map(function).collect();
         functions.sort_by_key(|function| std::cmp::Reverse(function.own));
         functions
@@ -122,11 +123,15 @@ impl Profile {
     pub fn timeline_plot(&self) -> String {
         let steps = |name: &str, part: fn(&Moment) -> Bytes| {
             let point = |when: &Moment, what| (when.time_ns as f64 / 1e6, part(what).0 as f64 / Bytes::mib(1).0 as f64);
-            let corners = self.timeline.windows(2).flat_map(|pair| [&pair[0], &pair[1]].map(|when| point(when, &pair[0])));
+            let corners =
+                self.timeline.windows(2).flat_map(|pair| [&pair[0], &pair[1]].map(|when| point(when, &pair[0])));
             (name.to_owned(), corners.chain(self.timeline.last().map(|last| point(last, last))).collect())
         };
-        let series =
-            vec![steps("all", |it| it.memory_bytes), steps("heap", |it| it.heap_bytes), steps("stack", |it| it.stack_bytes)];
+        let series = vec![
+            steps("all", |it| it.memory_bytes),
+            steps("heap", |it| it.heap_bytes),
+            steps("stack", |it| it.stack_bytes),
+        ];
         plot::lines("virtual time (ms)", &[LinePanel { y_title: "peak memory (MiB)".into(), series }])
     }
 }

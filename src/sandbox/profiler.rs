@@ -37,7 +37,14 @@ pub(super) struct Profiler {
 impl Profiler {
     pub(super) fn new() -> Self {
         let stacks = [ROOT, OVERFLOW].map(|_| Stack { caller: ROOT, function: None, fuel: 0 }).into();
-        Profiler { stacks, by_place: FxHashMap::default(), counted: 0, moments: Vec::new(), next_moment: 0, next_look: 0 }
+        Profiler {
+            stacks,
+            by_place: FxHashMap::default(),
+            counted: 0,
+            moments: Vec::new(),
+            next_moment: 0,
+            next_look: 0,
+        }
     }
 
     fn stack_at(&mut self, place: u64) -> u32 {
@@ -77,7 +84,12 @@ impl Profiler {
         }
     }
 
-    pub(super) fn finish(mut self, memory: Parts, name: impl Fn(u32) -> String, time_ns: impl Fn(Fuel) -> u64) -> Profile {
+    pub(super) fn finish(
+        mut self,
+        memory: Parts,
+        name: impl Fn(u32) -> String,
+        time_ns: impl Fn(Fuel) -> u64,
+    ) -> Profile {
         self.moments.push((self.counted, memory));
         let moments = self.moments.into_iter().map(|(fuel, memory)| Moment {
             fuel: Fuel(fuel),

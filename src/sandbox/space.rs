@@ -6,9 +6,9 @@
 use super::ending::Stop;
 use super::guest::Context;
 use super::instrument::{Gauge, TOUCHED_PAGE_BITS};
-use super::{meter, profiler};
 use super::report::{AppliedLimits, MemoryUse};
 use super::shape::{PAGE, Shape};
+use super::{meter, profiler};
 use crate::units::Bytes;
 use region::Protection;
 

@@ -25,7 +25,8 @@ pub enum Database {
 impl Database {
     /// `fuelgauge/server.db` in the user's data folder.
     pub fn in_data_folder() -> Result<Self> {
-        let folder = dirs::data_dir().ok_or_else(|| Error::Input("this user has no data folder: give --database".into()));
+        let folder =
+            dirs::data_dir().ok_or_else(|| Error::Input("this user has no data folder: give --database".into()));
         Ok(Database::Sqlite(folder?.join("fuelgauge/server.db")))
     }
 }
@@ -181,6 +182,9 @@ impl std::fmt::Debug for Database {
 
 impl std::fmt::Debug for Options {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Options").field("database", &self.database).field("listen", &self.listen).finish_non_exhaustive()
+        f.debug_struct("Options")
+            .field("database", &self.database)
+            .field("listen", &self.listen)
+            .finish_non_exhaustive()
     }
 }

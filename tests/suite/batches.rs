@@ -34,7 +34,10 @@ fn each_kind_of_job_gets_its_line_and_a_bad_one_stops_nothing() {
     let ended = desk.command("batch in/jobs.jsonl -o out").assert().code(2);
     let (said, lines) = (String::from_utf8_lossy(&ended.get_output().stderr), results(&desk, "out"));
     assert_eq!(column(&lines, "verdict"), ["AC", "", "AC", "", "CE", "", "TLE"]);
-    assert_eq!((&lines[0]["stdout"], &lines[2]["id"], &lines[2]["line"]), (&json!("5\n"), &json!({"model": 1}), &json!(4)));
+    assert_eq!(
+        (&lines[0]["stdout"], &lines[2]["id"], &lines[2]["line"]),
+        (&json!("5\n"), &json!({"model": 1}), &json!(4))
+    );
     assert_eq!((&lines[3]["id"], &lines[3]["error"]), (&json!("typo"), &json!("time_limt: there is no such key")));
     assert!(["line 2: ", "line 5: ", "line 7: "].iter().all(|start| said.contains(start)), "{said}");
 }
@@ -44,7 +47,8 @@ fn a_killed_batch_resumes_to_the_lines_of_an_unbroken_one() {
     let desk = Desk::new().with("jobs", echo_jobs(1000));
     desk.command("batch jobs --report whole --jobs 1").assert().code(1);
     for size in [1, 200_000, 500_000] {
-        let mut child = desk.process("batch jobs --report parts --resume --jobs 3").stderr(Stdio::null()).spawn().unwrap();
+        let mut child =
+            desk.process("batch jobs --report parts --resume --jobs 3").stderr(Stdio::null()).spawn().unwrap();
         while desk.path("parts").metadata().map_or(0, |file| file.len()) < size && child.try_wait().unwrap().is_none() {
             std::thread::sleep(std::time::Duration::from_millis(1));
         }

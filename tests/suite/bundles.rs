@@ -12,7 +12,8 @@ fn kept() -> Vec<u8> {
 
 /// The kept bundle with one member changed, and a seal that fits.
 fn forged(name: &str, change: impl Fn(Vec<u8>) -> Vec<u8>) -> Vec<u8> {
-    let (mut old, mut new) = (zip::ZipArchive::new(Cursor::new(kept())).unwrap(), zip::ZipWriter::new(Cursor::new(Vec::new())));
+    let (mut old, mut new) =
+        (zip::ZipArchive::new(Cursor::new(kept())).unwrap(), zip::ZipWriter::new(Cursor::new(Vec::new())));
     for index in 0..old.len() {
         let (mut member, mut content) = (old.by_index(index).unwrap(), Vec::new());
         member.read_to_end(&mut content).unwrap();
@@ -95,7 +96,8 @@ fn a_run_that_fails_is_recorded_the_same_each_time_and_replays() {
         int main(int argc, char **argv) { printf("%c%s", fgetc(fopen("d/é.txt", "r")), argv[1]); fflush(0); for (;;); }"#;
     let desk = Desk::new().with("a.c", source).with("d/é.txt", "x");
     let line = "a.c --file d --seed 3 --touched --fuel-limit 5000000 -- yz";
-    let mut reports = ["run --record one", "run --record two"].map(|start| desk.report(&format!("{start} {line}"), 1)).to_vec();
+    let mut reports =
+        ["run --record one", "run --record two"].map(|start| desk.report(&format!("{start} {line}"), 1)).to_vec();
     assert_eq!(std::fs::read(desk.path("one")).unwrap(), std::fs::read(desk.path("two")).unwrap());
     reports.push(desk.report("replay one --stdout out --profile flames.svg", 0));
     reports.iter_mut().for_each(strip_hosts);
@@ -111,5 +113,8 @@ fn judge_records_the_cases_that_fail() {
     let cases = desk.report("judge p one.c --record kept", 1)["submissions"][0]["cases"].clone();
     assert_eq!(column(&cases, "bundle"), ["", "kept/1-one/2-2.bundle"]);
     let replayed = desk.report("replay kept/1-one/2-2.bundle", 0);
-    assert_eq!([&replayed["fuel"], &replayed["provenance"]], [&cases[1]["run"]["fuel"], &cases[1]["run"]["provenance"]]);
+    assert_eq!(
+        [&replayed["fuel"], &replayed["provenance"]],
+        [&cases[1]["run"]["fuel"], &cases[1]["run"]["provenance"]]
+    );
 }

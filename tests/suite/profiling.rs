@@ -25,7 +25,8 @@ fn each_function_gets_exactly_its_own_fuel() {
         (func $leaf (drop (i32.add (i32.const 1) (i32.const 2))))
         (func $twice (call $leaf) (call $leaf))
         (func $start (export "_start") (call $twice) (call $leaf)))"#;
-    let folded = profile(&SANDBOX.load(module).unwrap(), |it| it.cost_model = fuelgauge::CostModel::Unit, Status::Ok).folded();
+    let folded =
+        profile(&SANDBOX.load(module).unwrap(), |it| it.cost_model = fuelgauge::CostModel::Unit, Status::Ok).folded();
     assert_eq!(folded, "start 3\nstart;leaf 4\nstart;twice 3\nstart;twice;leaf 8\n");
 }
 
@@ -56,8 +57,10 @@ fn work_after_a_throw_goes_to_the_function_that_caught_it() {
 
 #[test]
 fn a_run_at_its_time_limit_shows_where_it_spun() {
-    let program = c("volatile int sink; __attribute__((noinline)) void spin(void) { for (;;) sink++; } int main() { spin(); }");
-    let profile = profile(&program, |options| options.limits.time = TimeLimit::Fuel(Fuel(3_000_001)), Status::TimeLimit);
+    let program =
+        c("volatile int sink; __attribute__((noinline)) void spin(void) { for (;;) sink++; } int main() { spin(); }");
+    let profile =
+        profile(&program, |options| options.limits.time = TimeLimit::Fuel(Fuel(3_000_001)), Status::TimeLimit);
     assert_eq!(profile.functions()[0].name, "spin");
 }
 
@@ -70,7 +73,8 @@ fn a_program_of_many_parts_and_faults_sums_to_its_fuel() {
 
 #[test]
 fn names_stay_text_in_the_pictures() {
-    let module = r#"(module (memory 1) (func $"<script>a;b</script>" (export "_start") (drop (memory.grow (i32.const 9)))))"#;
+    let module =
+        r#"(module (memory 1) (func $"<script>a;b</script>" (export "_start") (drop (memory.grow (i32.const 9)))))"#;
     let desk = Desk::new().with("a.wat", module);
     desk.report("run a.wat --profile flames.svg --folded stacks.txt --timeline memory.svg", 0);
     assert!(desk.read("flames.svg").contains("&lt;script&gt;a,b") && !desk.read("flames.svg").contains("<script>a"));

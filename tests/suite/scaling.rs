@@ -64,10 +64,14 @@ fn textbook_algorithms_in_python_get_their_classes() {
 #[test]
 fn a_narrow_range_is_never_confidently_wrong() {
     for (name, _, time, space) in TEXTBOOK {
-        let ranges = if time == "2^n" { ["10..12+1", "4..8+1", "12..16+1"] } else { ["100..140+10", "40..160+20", "20..160"] };
+        let ranges =
+            if time == "2^n" { ["10..12+1", "4..8+1", "12..16+1"] } else { ["100..140+10", "40..160+20", "20..160"] };
         for scaling in ranges.map(|sizes| measure(name, sizes)) {
             for (growth, class) in [(&scaling.first.time, time), (&scaling.first.space, space)] {
-                assert!(growth.as_ref().is_some_and(|it| !it.confident || it.best_fit.to_string() == class), "{scaling}");
+                assert!(
+                    growth.as_ref().is_some_and(|it| !it.confident || it.best_fit.to_string() == class),
+                    "{scaling}"
+                );
             }
         }
     }
@@ -85,7 +89,8 @@ fn desk() -> Desk {
 #[test]
 fn an_expectation_is_met_failed_or_undecided() {
     let desk = desk();
-    for (sizes, class, status) in [("250..4000", "n^2", 0), ("250..4000", "'n log n'", 1), ("1000,1100,1200", "n^2", 2)] {
+    for (sizes, class, status) in [("250..4000", "n^2", 0), ("250..4000", "'n log n'", 1), ("1000,1100,1200", "n^2", 2)]
+    {
         desk.command(&format!("scale pairs.c --sizes {sizes} --expect {class}")).assert().code(status);
     }
     desk.command("scale pairs.c --sizes 100,1e5,2e5 --time-limit 20ms --expect n").assert().code(1);
@@ -98,7 +103,8 @@ fn a_point_at_a_limit_is_left_out_and_the_largest_size_holds() {
     assert_eq!(column(&report["points"], "status"), ["ok", "ok", "ok", "ok", "ok", "time_limit"]);
     assert_eq!((&report["time"]["best_fit"], &report["time"]["confident"]), (&json!("n^2"), &json!(true)));
     let largest = report["time"]["largest_size"].as_u64().unwrap();
-    let around = desk.report(&format!("scale pairs.c --sizes {},{} {limit}", largest * 97 / 100, largest * 103 / 100), 0);
+    let around =
+        desk.report(&format!("scale pairs.c --sizes {},{} {limit}", largest * 97 / 100, largest * 103 / 100), 0);
     assert_eq!(column(&around["points"], "status"), ["ok", "time_limit"]);
 }
 

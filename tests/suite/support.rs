@@ -12,11 +12,13 @@ pub static TOOLCHAIN: LazyLock<Toolchain> = LazyLock::new(|| Toolchain::new(&HOM
 /// A sandbox for each setting of the code generator.
 pub static EVERY_TUNING: LazyLock<[Sandbox; 5]> = LazyLock::new(|| {
     let native = |optimize, copy_on_write| (optimize, copy_on_write, false);
-    [native(true, true), native(true, false), native(false, true), native(false, false), (true, true, true)].map(|settings| {
-        let mut tuning = Tuning::default();
-        (tuning.optimize, tuning.copy_on_write, tuning.interpret) = settings;
-        Sandbox::tuned(&HOME, tuning).unwrap()
-    })
+    [native(true, true), native(true, false), native(false, true), native(false, false), (true, true, true)].map(
+        |settings| {
+            let mut tuning = Tuning::default();
+            (tuning.optimize, tuning.copy_on_write, tuning.interpret) = settings;
+            Sandbox::tuned(&HOME, tuning).unwrap()
+        },
+    )
 });
 
 pub fn repository(path: &str) -> PathBuf {

@@ -125,7 +125,11 @@ impl Batch {
                 serde_json::from_slice(&text).map_err(|_| foreign(format!("its line {number} is not a result")))?;
             let job = self.lines.next().transpose().during("read", &self.name)?;
             if job.is_none_or(|job| (job.number, job.sha256) != (earlier.line, earlier.job_sha256)) {
-                return Err(foreign(format!("line {} of {} is not the job that it answers", earlier.line, self.name.display())));
+                return Err(foreign(format!(
+                    "line {} of {} is not the job that it answers",
+                    earlier.line,
+                    self.name.display()
+                )));
             }
             self.tally.count(earlier.verdict);
             kept += std::mem::take(&mut text).len() as u64;
@@ -156,12 +160,14 @@ impl Batch {
             text.push(b'\n');
             results.write_all(&text).and_then(|()| results.flush()).during("write", "the results")?;
             let (verdict, trouble) = match answer.content {
-                Content::Result(result) => (Some(result.verdict), result.message.filter(|_| result.verdict == Verdict::JudgeError)),
+                Content::Result(result) => {
+                    (Some(result.verdict), result.message.filter(|_| result.verdict == Verdict::JudgeError))
+                }
                 Content::Refusal { error, .. } => (None, Some(error)),
             };
             tally.count(verdict);
             on_line(&tally, trouble.map(|cause| format!("line {}: {}", answer.line, printable(&cause))));
-            Ok(())
+            Ok::<_, Error>(())
         })?;
         Ok(tally)
     }

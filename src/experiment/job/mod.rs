@@ -174,7 +174,8 @@ impl Job {
         let compile = CompileOptions { standard, defines, optimization: opt.unwrap_or_default(), python_path: vec![] };
         if let Some(language) = language.filter(|_| self.std.is_some() || opt.is_some() || !self.define.is_empty()) {
             Toolchain::check_options(language, &compile)?;
-            let own = LanguageSettings { std: self.std.clone(), opt, define: self.define.clone(), ..Default::default() };
+            let own =
+                LanguageSettings { std: self.std.clone(), opt, define: self.define.clone(), ..Default::default() };
             settings.languages.insert(language, own);
         }
         let options = self.options(&settings, data)?;
@@ -191,7 +192,10 @@ impl Job {
             (self.cases.is_some() && self.problem.is_some(), "give cases or a problem, not both"),
             (self.cases.as_ref().is_some_and(Vec::is_empty), "cases: there are none"),
             (is_graded && self.module.is_some(), "module: cases and problems take sources"),
-            (is_graded && (has_run || self.merge_stderr), "stdin, answer, args, env and merge_stderr are for a plain run"),
+            (
+                is_graded && (has_run || self.merge_stderr),
+                "stdin, answer, args, env and merge_stderr are for a plain run",
+            ),
             (self.time_limit.is_some() && self.fuel_limit.is_some(), "give time_limit or fuel_limit, not both"),
         ];
         faults.into_iter().find(|(is_so, _)| *is_so).map_or(Ok(()), |(_, cause)| Err(Error::Input(cause.into())))

@@ -48,7 +48,17 @@ pub(crate) struct JobResult {
 impl JobResult {
     fn new(verdict: Verdict, message: Option<String>) -> Self {
         let (stdout, stderr) = (None, None);
-        JobResult { id: None, verdict, message, run: None, stdout, stderr, signal: None, bad_module: false, grade: None }
+        JobResult {
+            id: None,
+            verdict,
+            message,
+            run: None,
+            stdout,
+            stderr,
+            signal: None,
+            bad_module: false,
+            grade: None,
+        }
     }
 
     pub(crate) fn fault(id: Option<serde_json::Value>, message: impl ToString) -> Self {
@@ -68,7 +78,13 @@ impl Runner {
     }
 
     /// On the calling thread alone. `problem` is the one that the job names, if it names one.
-    pub(crate) fn run(&self, job: &Job, plan: &Plan, problem: Option<&Problem>, on_case: &CaseObserver<'_>) -> JobResult {
+    pub(crate) fn run(
+        &self,
+        job: &Job,
+        plan: &Plan,
+        problem: Option<&Problem>,
+        on_case: &CaseObserver<'_>,
+    ) -> JobResult {
         let result = match (problem, &job.cases) {
             (Some(problem), _) => self.grade(job, plan, problem, on_case),
             (None, Some(_)) => inline_problem(job, plan).and_then(|problem| self.grade(job, plan, &problem, on_case)),

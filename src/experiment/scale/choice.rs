@@ -50,7 +50,8 @@ impl Choice {
     /// For the sum of two figures.
     pub(super) fn plus(self, other: Choice) -> Choice {
         let possible = (self.possible.0.max(other.possible.0), self.possible.1.max(other.possible.1));
-        let Choice { best, runner_up, .. } = if (other.best, other.possible.1) > (self.best, self.possible.1) { other } else { self };
+        let Choice { best, runner_up, .. } =
+            if (other.best, other.possible.1) > (self.best, self.possible.1) { other } else { self };
         Choice { best, runner_up, possible }
     }
 }
@@ -90,7 +91,9 @@ mod tests {
     }
 
     fn sizes(class: Class, factor: f64, count: i32) -> Vec<f64> {
-        let nth = |n: i32| if class == Class::Exponential { 8.0 + f64::from(n) * factor.ceil() } else { 200.0 * factor.powi(n) };
+        let nth = |n: i32| {
+            if class == Class::Exponential { 8.0 + f64::from(n) * factor.ceil() } else { 200.0 * factor.powi(n) }
+        };
         (0..count).map(|n| nth(n).round()).collect()
     }
 

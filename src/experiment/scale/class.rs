@@ -28,7 +28,8 @@ pub enum Class {
 use Class::*;
 
 impl Class {
-    pub(super) const ALL: [Class; 8] = [Constant, Logarithmic, SquareRoot, Linear, Linearithmic, Quadratic, Cubic, Exponential];
+    pub(super) const ALL: [Class; 8] =
+        [Constant, Logarithmic, SquareRoot, Linear, Linearithmic, Quadratic, Cubic, Exponential];
 
     /// `base` is for [`Class::Exponential`]. libm gives the same bits on every system.
     pub(super) fn at(self, n: f64, base: f64) -> f64 {
@@ -72,7 +73,8 @@ impl std::str::FromStr for Class {
     /// Also takes spellings such as `O(n*log(n))` and `n²`.
     fn from_str(text: &str) -> Result<Self, String> {
         let bare = |text: &str| {
-            let text = text.to_lowercase().replace("**", "^").replace('√', "sqrt").replace('²', "^2").replace('³', "^3");
+            let text =
+                text.to_lowercase().replace("**", "^").replace('√', "sqrt").replace('²', "^2").replace('³', "^3");
             text.trim().trim_start_matches(['o', 'θ']).replace([' ', '(', ')', '*', '·'], "")
         };
         let known = Class::ALL.into_iter().find(|class| bare((*class).into()) == bare(text));
@@ -95,7 +97,10 @@ mod tests {
     #[test]
     fn classes_are_read_as_people_write_them() {
         assert_eq!(Class::ALL.map(|class| class.to_string().parse()), Class::ALL.map(Ok));
-        assert_eq!(["O(N*log(N))", "nlogn", "n²", "O(1)"].map(str::parse), [Linearithmic, Linearithmic, Quadratic, Constant].map(Ok));
+        assert_eq!(
+            ["O(N*log(N))", "nlogn", "n²", "O(1)"].map(str::parse),
+            [Linearithmic, Linearithmic, Quadratic, Constant].map(Ok)
+        );
         assert!("n^4".parse::<Class>().is_err());
     }
 }

@@ -10,7 +10,8 @@ pub(super) fn between(programs: [&ProgramGrowth; 2], curves: [Option<Curve>; 2])
     let pairs = programs[0].points.iter().zip(&programs[1].points);
     let pairs = pairs.filter(|(a, b)| a.status == Status::Ok && b.status == Status::Ok && a.fuel != b.fuel);
     // Above zero where the second program is the faster.
-    let leads: Vec<_> = pairs.map(|(a, b)| (a.size as f64, libm::log(a.fuel.0.max(1) as f64 / b.fuel.0.max(1) as f64))).collect();
+    let leads: Vec<_> =
+        pairs.map(|(a, b)| (a.size as f64, libm::log(a.fuel.0.max(1) as f64 / b.fuel.0.max(1) as f64))).collect();
     let &(last_size, last_lead) = leads.last()?;
     let winner = usize::from(last_lead > 0.0);
     let crossover = |size: u64, above: usize, predicted| {

@@ -32,10 +32,20 @@ impl ProgramGrowth {
     }
 
     /// A run that hit the limit is in no fit, but still shows that the figure got that far.
-    fn against(&self, expected: Class, growth: Option<&Growth>, stop: Status, figure: impl Fn(&Point) -> u64) -> Finding {
+    fn against(
+        &self,
+        expected: Class,
+        growth: Option<&Growth>,
+        stop: Status,
+        figure: impl Fn(&Point) -> u64,
+    ) -> Finding {
         let per_unit = |point: &Point| figure(point) as f64 / expected.at(point.size as f64, 2.0).max(1.0);
         let last_good = self.points.iter().rfind(|point| point.status == Status::Ok);
-        let jumps = |good: &Point| self.points.iter().any(|it| it.status == stop && it.size > good.size && per_unit(it) > ALLOWANCE * per_unit(good));
+        let jumps = |good: &Point| {
+            self.points
+                .iter()
+                .any(|it| it.status == stop && it.size > good.size && per_unit(it) > ALLOWANCE * per_unit(good))
+        };
         match growth.map(|growth| growth.possible.as_slice()) {
             _ if expected == Class::Exponential => Finding::Within,
             _ if last_good.is_some_and(jumps) => Finding::Faster,

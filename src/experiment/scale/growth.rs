@@ -28,7 +28,8 @@ pub(super) fn fit(points: &[Point], limits: &AppliedLimits, model: CostModel) ->
     };
     let sizes = column(&|point, _| point.size)?;
     let series = |grain, figure: &dyn Fn(&Point, MemoryUse) -> u64| Some(Series::new(&sizes, &column(figure)?, grain));
-    let doubles = good.windows(2).all(|pair| pair[1].size % pair[0].size == 0 && (pair[1].size / pair[0].size).is_power_of_two());
+    let doubles =
+        good.windows(2).all(|pair| pair[1].size % pair[0].size == 0 && (pair[1].size / pair[0].size).is_power_of_two());
     let heap_grain = if doubles { HEAP } else { HEAP_OUT_OF_STEP };
 
     // Each part of memory grows in steps of its own, and would hide under those of a coarser one.
@@ -41,15 +42,19 @@ pub(super) fn fit(points: &[Point], limits: &AppliedLimits, model: CostModel) ->
     let work = series(FUEL, &|point, it| point.fuel.0.saturating_sub(model.growing(it.heap_bytes).0))?;
     let traffic = column(&|point, _| point.input_bytes.0 + point.output_bytes.0)?;
     let mut time = Choice::of(&work.with_traffic(&traffic))?;
-    if heap.possible.0 > time.best && good.iter().any(|it| it.memory.is_some_and(|it| model.growing(it.heap_bytes).0 > 0)) {
+    if heap.possible.0 > time.best
+        && good.iter().any(|it| it.memory.is_some_and(|it| model.growing(it.heap_bytes).0 > 0))
+    {
         time = time.plus(heap);
     }
 
-    let heap_moves = good.windows(2).any(|pair| pair[0].memory.map(|it| it.heap_bytes) != pair[1].memory.map(|it| it.heap_bytes));
+    let heap_moves =
+        good.windows(2).any(|pair| pair[0].memory.map(|it| it.heap_bytes) != pair[1].memory.map(|it| it.heap_bytes));
     let heap_step = if heap_moves { model.growing(crate::Bytes::kib(64)).0 as f64 / 3.0 } else { 0.0 };
     let fuel = series(Grain { step: FUEL.step + heap_step, relative: 0.01 }, &|point, _| point.fuel.0)?;
     let memory = series(if heap_moves { heap_grain } else { CALL_STACK }, &|point, _| point.memory_bytes.0)?;
-    let first_past = |status| points.iter().find(|point| point.status == status && point.size as f64 > sizes[sizes.len() - 1]);
+    let first_past =
+        |status| points.iter().find(|point| point.status == status && point.size as f64 > sizes[sizes.len() - 1]);
     Some((
         describe(time, &fuel, limits.fuel.0, first_past(Status::TimeLimit))?,
         describe(space, &memory, limits.memory_bytes.0, first_past(Status::MemoryLimit))?,
@@ -61,13 +66,15 @@ fn describe(choice: Choice, whole: &Series, limit: u64, first_past: Option<&Poin
     let curve = whole.nearest(best, 0.05).or_else(|| whole.nearest(Class::Cubic, 0.05))?;
     let to_hundredths = |value: f64| (value * 100.0).round() / 100.0;
     let known_to_fit = whole.ends().1 as u64;
-    let predicted = last_where(known_to_fit, |n| curve.at(n) <= limit as f64).map(|size| rounded(size).max(known_to_fit));
+    let predicted =
+        last_where(known_to_fit, |n| curve.at(n) <= limit as f64).map(|size| rounded(size).max(known_to_fit));
     let growth = Growth {
         best_fit: best,
         runner_up,
         confident: possible.0 == possible.1,
         possible: Class::ALL.into_iter().filter(|class| (possible.0..=possible.1).contains(class)).collect(),
-        exponent: (best != Class::Exponential).then(|| if best == Class::Constant { 0.0 } else { to_hundredths(whole.exponent().0) }),
+        exponent: (best != Class::Exponential)
+            .then(|| if best == Class::Constant { 0.0 } else { to_hundredths(whole.exponent().0) }),
         base: (curve.class == Class::Exponential).then(|| to_hundredths(curve.base)),
         largest_size: predicted.into_iter().chain(first_past.map(|point| point.size - 1)).min(),
     };

@@ -14,7 +14,9 @@ pub(super) fn solve(terms: &[Term], observed: &[f64], sigmas: &[f64]) -> Option<
     let weighted = |values: &[f64]| values.iter().zip(sigmas).map(|(value, sigma)| value / sigma).collect::<Vec<_>>();
     let columns: Vec<_> = terms.iter().map(|term| weighted(&term.values)).collect();
     let attempt = |choice: usize| {
-        let bound = |(index, term): (u32, &Term)| [None, Some(*term.allowed.start()), Some(*term.allowed.end())][choice / 3usize.pow(index) % 3];
+        let bound = |(index, term): (u32, &Term)| {
+            [None, Some(*term.allowed.start()), Some(*term.allowed.end())][choice / 3usize.pow(index) % 3]
+        };
         let fixed: Vec<_> = (0..).zip(terms).map(bound).collect();
         if fixed.iter().flatten().any(|bound| bound.is_infinite()) {
             return None;
@@ -65,7 +67,11 @@ mod tests {
     fn a_line_is_found_and_a_bound_holds() {
         let line = |most: f64| {
             let terms = [([1.0; 3], f64::INFINITY), ([0.0, 1.0, 2.0], most)];
-            solve(&terms.map(|(values, most)| Term { values: values.into(), allowed: 0.0..=most }), &[5.0, 7.0, 9.0], &[1.0; 3])
+            solve(
+                &terms.map(|(values, most)| Term { values: values.into(), allowed: 0.0..=most }),
+                &[5.0, 7.0, 9.0],
+                &[1.0; 3],
+            )
         };
         assert_eq!(line(10.0), Some((vec![5.0, 2.0], 0.0)));
         assert_eq!(line(1.0), Some((vec![6.0, 1.0], 2.0)));

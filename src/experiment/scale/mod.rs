@@ -30,8 +30,12 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 const SCHEMA: u32 = 1;
-const GENERATOR_LIMITS: Limits =
-    Limits { time: TimeLimit::Time(Duration::from_secs(60)), memory: Bytes::gib(2), stack: None, output: Bytes::gib(1) };
+const GENERATOR_LIMITS: Limits = Limits {
+    time: TimeLimit::Time(Duration::from_secs(60)),
+    memory: Bytes::gib(2),
+    stack: None,
+    output: Bytes::gib(1),
+};
 
 /// How to measure growth: one run of each program at each size.
 #[derive(Clone, Debug)]
@@ -76,7 +80,16 @@ impl Scale {
         let mut all = fitted.into_iter().map(|(program, _)| program);
         let first = all.next().ok_or_else(|| Error::Input("there is no program to measure".into()))?;
         let (seed, generator_sha256) = (self.options.seed, self.generator.as_ref().map(|it| sha256(it.wasm())));
-        Ok(Scaling { schema: SCHEMA, first, others: all.collect(), crossovers, limits, cost_model, seed, generator_sha256 })
+        Ok(Scaling {
+            schema: SCHEMA,
+            first,
+            others: all.collect(),
+            crossovers,
+            limits,
+            cost_model,
+            seed,
+            generator_sha256,
+        })
     }
 
     /// How many runs there are for each program.
@@ -88,9 +101,11 @@ impl Scale {
         let Some(generator) = &self.generator else { return Ok(Input::from_bytes(format!("{size}\n"))) };
         let seed = self.options.seed;
         let (stdin, args) = (Input::from_bytes(format!("{size} {seed}\n")), vec![size.to_string(), seed.to_string()]);
-        let outcome = generator.run(&RunOptions { stdin, args, seed, limits: GENERATOR_LIMITS, ..RunOptions::default() })?;
+        let outcome =
+            generator.run(&RunOptions { stdin, args, seed, limits: GENERATOR_LIMITS, ..RunOptions::default() })?;
         if outcome.report.status != Status::Ok {
-            let last_words = outcome.stderr.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().filter(|it| !it.is_empty());
+            let last_words =
+                outcome.stderr.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().filter(|it| !it.is_empty());
             let said = last_words.map(|line| format!(", after it said {}", quoted(line))).unwrap_or_default();
             let cause = outcome.report.message.unwrap_or_default();
             return Err(Error::Input(format!("the generator failed at the size {size}: {cause}{said}")));

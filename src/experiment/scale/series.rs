@@ -43,7 +43,9 @@ pub(super) struct Curve {
 
 impl Curve {
     pub(super) fn at(&self, n: f64) -> f64 {
-        self.start + self.lead * self.class.at(n, self.base) + self.class.companion().map_or(0.0, |it| self.lower * it.at(n, 1.0))
+        self.start
+            + self.lead * self.class.at(n, self.base)
+            + self.class.companion().map_or(0.0, |it| self.lower * it.at(n, 1.0))
     }
 }
 
@@ -107,7 +109,11 @@ impl Series {
         let slack = companion.map_or(0.0, |lower| 0.5 * class.at(first, base) / lower.at(first, base));
         if class != Class::Constant {
             let span = class.at(last, base) - class.at(first, base);
-            let least = (share * self.growth() / span).max(if class == Class::Exponential { 1e-3 } else { self.least_lead(class) });
+            let least = (share * self.growth() / span).max(if class == Class::Exponential {
+                1e-3
+            } else {
+                self.least_lead(class)
+            });
             let values = column(&|n| class.at(n, base) - companion.map_or(0.0, |lower| slack * lower.at(n, base)));
             terms.push(Term { values, allowed: least..=UNBOUNDED });
         }
@@ -118,7 +124,8 @@ impl Series {
         let digits = digits.filter(|(count, _)| class as usize <= *count as usize + 1);
         terms.extend(digits.map(|(_, bytes)| Term { values: bytes.clone(), allowed: 0.0..=MOST_FUEL_PER_DIGIT }));
         let (found, error) = solve(&terms, &self.values, &self.sigmas)?;
-        let freedom = points.checked_sub(terms.len() + usize::from(class == Class::Exponential)).filter(|it| *it > 0)?;
+        let freedom =
+            points.checked_sub(terms.len() + usize::from(class == Class::Exponential)).filter(|it| *it > 0)?;
         let own = |index: usize| if index < own_terms { found[index] } else { 0.0 };
         let cost = (error / freedom as f64).sqrt().max(1.0);
         Some(Curve { class, base, start: own(0), lead: own(1), lower: own(2) - slack * own(1), cost, freedom })
@@ -139,7 +146,8 @@ impl Series {
     pub(super) fn exponent(&self) -> (f64, f64) {
         let cost = |power: f64| {
             let column = |power: f64| self.sizes.iter().map(|n| libm::pow(n / self.ends().1, power)).collect();
-            let terms = [(0.0, -UNBOUNDED), (power, 0.0)].map(|(power, least)| Term { values: column(power), allowed: least..=UNBOUNDED });
+            let terms = [(0.0, -UNBOUNDED), (power, 0.0)]
+                .map(|(power, least)| Term { values: column(power), allowed: least..=UNBOUNDED });
             solve(&terms, &self.values, &self.sigmas).map_or(UNBOUNDED, |(_, error)| error)
         };
         let power = lowest(0.001, 12.0, cost);

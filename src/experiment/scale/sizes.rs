@@ -41,7 +41,9 @@ fn item(text: &str) -> Result<Vec<u64>, String> {
     let (factor, addend) = match step.split_at_checked(1) {
         None => (2.0, 0),
         Some(("+", addend)) => (1.0, size(addend)?),
-        Some((_, factor)) => (factor.parse().ok().filter(|it: &f64| *it > 1.0).ok_or("a range's factor must be above 1")?, 0),
+        Some((_, factor)) => {
+            (factor.parse().ok().filter(|it: &f64| *it > 1.0).ok_or("a range's factor must be above 1")?, 0)
+        }
     };
     if last < first {
         return Err(format!("the range {text} is empty"));
@@ -58,7 +60,9 @@ fn size(text: &str) -> Result<u64, String> {
     let digits = text.replace('_', "");
     let scientific = || digits.parse::<f64>().ok().filter(|it| digits.contains(['e', 'E']) && it.fract() == 0.0);
     let size = digits.parse().ok().or_else(|| Some(scientific()? as u64)).filter(|_| !digits.starts_with('0'));
-    size.ok_or_else(|| format!("{text:?} is not a size: write a list such as 250,500,1000 or a range such as 1000..64000"))
+    size.ok_or_else(|| {
+        format!("{text:?} is not a size: write a list such as 250,500,1000 or a range such as 1000..64000")
+    })
 }
 
 #[cfg(test)]
@@ -71,7 +75,9 @@ mod tests {
         assert_eq!(read("500, 250,1e3,250,"), Ok(vec![250, 500, 1000]));
         assert_eq!(read("1_000..5000"), Ok(vec![1000, 2000, 4000]));
         assert_eq!(read("10..1e3x10,4..9+2"), Ok(vec![4, 6, 8, 10, 100, 1000]));
-        for nonsense in ["", "0", "-5", "1,000", "1.500", "1,2,...", "9..1", "1..9x1", "1..9xNaN", "1..1e9+1", "1e30", "1..é"] {
+        for nonsense in
+            ["", "0", "-5", "1,000", "1.500", "1,2,...", "9..1", "1..9x1", "1..9xNaN", "1..1e9+1", "1e30", "1..é"]
+        {
             assert!(read(nonsense).is_err(), "{nonsense}");
         }
     }

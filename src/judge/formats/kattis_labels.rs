@@ -88,7 +88,7 @@ fn handins(problem: &Problem, package: &Package) -> Vec<(String, Handin)> {
             |name: &str| !name.contains('.') || LEFTOVERS.iter().any(|it| strip_extension(name, it).is_some());
         for name in folder.children().into_iter().filter(|name| folder.has_folder(name) || !is_leftover(name)) {
             let id = format!("{label}/{name}");
-            let path = problem.path.join("submissions").join(&id).display().to_string();
+            let path = problem.path.clone().unwrap_or_default().join("submissions").join(&id).display().to_string();
             handins.push((label.clone(), Handin::new(id, path, folder.file_or_folder(&name))));
         }
     }

@@ -157,7 +157,7 @@ pub(super) fn read(problem: &mut Problem, package: &Package, description: &Blob)
     for Program { tag, source } in items(&assets.solutions) {
         if let Some(expectation) = expectation(tag) {
             find(package, &source.path)?;
-            let path = problem.path.join(&source.path).display().to_string();
+            let path = problem.path.clone().unwrap_or_default().join(&source.path).display().to_string();
             let handin = Handin::new(source.path.clone(), path, package.file_or_folder(&source.path));
             problem.jury.push(JurySubmission { handin, label: tag.clone(), expectations: vec![expectation] });
         }

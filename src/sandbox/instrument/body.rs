@@ -76,7 +76,8 @@ impl<'a> BodyWriter<'a> {
         writer.enter_frame(own.label);
         if metering.profile {
             writer.take_place(function);
-            writer.catches = body.get_operators_reader()?.into_iter().flatten().any(|it| matches!(it, Operator::TryTable { .. }));
+            writer.catches =
+                body.get_operators_reader()?.into_iter().flatten().any(|it| matches!(it, Operator::TryTable { .. }));
         }
         if long_double::is_arithmetic(own.label) {
             let calls = writer.gauge(Gauge::LongDoubleCalls);
@@ -102,7 +103,8 @@ impl<'a> BodyWriter<'a> {
 
     fn operator(&mut self, operator: Operator<'_>, encoded: &[u8]) -> Result<()> {
         let (stack, is_profiled) = (self.indices.0.stack, self.metering.profile);
-        if let Some((memarg, operand)) = as_access(&operator).filter(|_| self.metering.checks_floor && stack.is_some()) {
+        if let Some((memarg, operand)) = as_access(&operator).filter(|_| self.metering.checks_floor && stack.is_some())
+        {
             self.check_floor(memarg.offset, operand);
         }
         match operator {
@@ -110,7 +112,9 @@ impl<'a> BodyWriter<'a> {
             Operator::Call { .. } | Operator::CallIndirect { .. } if is_profiled => {
                 self.hand_down_depth(0);
                 self.tick_before_call(match operator {
-                    Operator::Call { function_index: callee } if callee < self.indices.0.imported_functions => Some(callee),
+                    Operator::Call { function_index: callee } if callee < self.indices.0.imported_functions => {
+                        Some(callee)
+                    }
                     _ => None,
                 });
                 self.renumbered(operator)?;

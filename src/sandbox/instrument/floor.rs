@@ -29,7 +29,13 @@ impl BodyWriter<'_> {
         let (address, floor) = (self.spare(Spare::Destination), self.gauge(Gauge::Floor));
         let operand = operand.map(|operand| self.spare(operand));
         operand.inspect(|&operand| _ = self.emit().local_set(operand));
-        self.emit().local_tee(address).i64_extend_i32_u().i64_const(offset as i64).i64_add().global_get(floor).i64_lt_u();
+        self.emit()
+            .local_tee(address)
+            .i64_extend_i32_u()
+            .i64_const(offset as i64)
+            .i64_add()
+            .global_get(floor)
+            .i64_lt_u();
         self.rarely(|writer| writer.fault_at(address, offset));
         self.emit().local_get(address);
         operand.inspect(|&operand| _ = self.emit().local_get(operand));

@@ -40,7 +40,10 @@ pub(super) type Stored<T> = Result<T, Outage>;
 
 pub(super) enum Store {
     /// SQLite has one writer at a time, and waits for it by sleeping. A pool of one makes that a fair line.
-    Sqlite { readers: SqlitePool, writer: SqlitePool },
+    Sqlite {
+        readers: SqlitePool,
+        writer: SqlitePool,
+    },
     Postgres(PgPool),
 }
 

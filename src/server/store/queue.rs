@@ -24,7 +24,12 @@ pub(in crate::server) struct Claim {
 }
 
 pub(in crate::server) enum Assignment {
-    Job { claim: Claim, job: String, problem_revision: Option<String>, was_taken_over: bool },
+    Job {
+        claim: Claim,
+        job: String,
+        problem_revision: Option<String>,
+        was_taken_over: bool,
+    },
     /// The last worker stored the result, and died before it had told of it.
     Callback(Claim),
 }

@@ -32,6 +32,7 @@ pub(super) async fn send(hub: Arc<Hub>, claim: Claim) -> Claim {
 }
 
 fn put(url: &str, body: &str) -> Result<(), String> {
+    #[expect(deprecated, reason = "the database driver brings ring, and a second library would only add key exchanges")]
     let cryptography = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography).build();
     let config = ureq::Agent::config_builder().max_redirects(0).proxy(None).tls_config(tls);

@@ -17,7 +17,8 @@ fn a_run_has_the_report_of_the_command_line() {
     let (server, desk) = server("");
     let id = server.submit(&json!({"language": "c", "source": DOUBLE, "stdin": "21", "seed": 4, "time_limit": "2s"}));
     let desk = desk.with("main.c", DOUBLE).with("in", "21");
-    let mut both = json!([server.ended(&id)["result"], desk.report("run main.c --stdin in --seed 4 --time-limit 2s", 0)]);
+    let mut both =
+        json!([server.ended(&id)["result"], desk.report("run main.c --stdin in --seed 4 --time-limit 2s", 0)]);
     strip_hosts(&mut both);
     assert_eq!((&both[0]["run"], &both[0]["stdout"]), (&both[1], &json!("42\n")));
     assert!(server.get("/metrics").as_str().unwrap().contains("jobs_total{verdict=\"AC\"} 1"));
@@ -45,7 +46,9 @@ fn secret_data_reaches_the_admin_alone() {
     let (server, _desk) = server("");
     server.upload("double", &PROBLEM);
     for leak in [r#"printf("%d", n)"#, r#"fprintf(stderr, "%d", n); return 1"#, "*(volatile int *)n = 1"] {
-        let source = format!("#include <stdio.h>\nint main() {{ int n; scanf(\"%d\", &n); if (n == 1) puts(\"2\"); else {{ {leak}; }} }}");
+        let source = format!(
+            "#include <stdio.h>\nint main() {{ int n; scanf(\"%d\", &n); if (n == 1) puts(\"2\"); else {{ {leak}; }} }}"
+        );
         let id = server.submit(&json!({"language": "c", "source": source, "problem": "double"}));
         let shown = format!("{}{}", server.ended(&id), server.get(&format!("/api/v1/submissions/{id}/events")));
         assert!([SECRET, "197530862", "5e30a77"].iter().all(|secret| !shown.contains(secret)), "{shown}");
@@ -53,7 +56,8 @@ fn secret_data_reaches_the_admin_alone() {
         let (_, whole) = server.ask(&format!("GET /api/v1/submissions/{id}"), &[ADMIN], "");
         assert!(leak.starts_with('*') || whole.to_string().contains(SECRET), "{whole}");
     }
-    let (status, body) = server.post("/api/v1/submissions", &json!({"language": "c", "source": "", "problem": "double", "tolerance": 1e9}));
+    let (status, body) = server
+        .post("/api/v1/submissions", &json!({"language": "c", "source": "", "problem": "double", "tolerance": 1e9}));
     assert_eq!((status, &body["error"]), (422, &json!("tolerance: a submission to a problem cannot set this")));
 }
 

@@ -22,7 +22,8 @@ impl Postgres {
 
     fn tool(&self, line: &str) -> bool {
         let versions = std::fs::read_dir("/usr/lib/postgresql").expect("Debian's postgresql is installed");
-        let (folder, words) = (versions.flatten().map(|entry| entry.path()).max().unwrap(), shlex::split(line).unwrap());
+        let (folder, words) =
+            (versions.flatten().map(|entry| entry.path()).max().unwrap(), shlex::split(line).unwrap());
         let mut command = Command::new(folder.join("bin").join(&words[0]));
         // PostgreSQL refuses to run as root.
         if rustix::process::geteuid().is_root() {
@@ -49,10 +50,17 @@ impl Drop for Postgres {
 /// 500 submissions to two workers, which are killed 20 times. `restart` is called once, half way.
 fn storm(database: &str, restart: impl Fn(&mut Vec<Service>)) {
     let source = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); for (volatile int i = 0; i < 9000000 + n; i++); printf(\"%d\", n); }";
-    let jobs: Vec<_> = (0..500).map(|n| json!({"id": n, "language": "c", "source": source, "stdin": n.to_string()})).collect();
+    let jobs: Vec<_> =
+        (0..500).map(|n| json!({"id": n, "language": "c", "source": source, "stdin": n.to_string()})).collect();
     let desk = Desk::new().with("jobs", jobs.iter().map(|job| format!("{job}\n")).collect::<String>());
     desk.command("batch jobs -o expected").assert().code(0);
-    let start = |index| Service::start(&desk, if index == 0 { "serve --jobs 0" } else { "worker --jobs 2" }, &format!("{database} {QUICK}"));
+    let start = |index| {
+        Service::start(
+            &desk,
+            if index == 0 { "serve --jobs 0" } else { "worker --jobs 2" },
+            &format!("{database} {QUICK}"),
+        )
+    };
     let (mut services, mut ids) = ((0..3).map(start).collect::<Vec<_>>(), Vec::new());
     for (round, jobs) in jobs.chunks(25).enumerate() {
         ids.extend(jobs.iter().map(|job| services[0].submit(job)));
@@ -72,8 +80,12 @@ fn storm(database: &str, restart: impl Fn(&mut Vec<Service>)) {
     }
     let (_, page) = services[0].ask("GET /api/v1/submissions?limit=1000", &[ADMIN], "");
     assert!(column(&page["submissions"], "id").iter().rev().eq(&ids));
-    let logs = std::fs::read_dir(desk.path("")).unwrap().flatten().filter_map(|log| std::fs::read_to_string(log.path()).ok());
-    assert!(logs.map(|log| log.matches("taken over").count()).sum::<usize>() >= 5, "the kills hit too few running jobs");
+    let logs =
+        std::fs::read_dir(desk.path("")).unwrap().flatten().filter_map(|log| std::fs::read_to_string(log.path()).ok());
+    assert!(
+        logs.map(|log| log.matches("taken over").count()).sum::<usize>() >= 5,
+        "the kills hit too few running jobs"
+    );
 }
 
 #[test]
@@ -121,7 +133,8 @@ fn the_kept_database_opens_whole() {
     let desk = Desk::new().with("server.db", std::fs::read(repository("tests/stored/version-1.db")).unwrap());
     let server = Service::start(&desk, "serve", QUICK);
     let (_, page) = server.ask("GET /api/v1/submissions", &[ADMIN], "");
-    let verdicts = column(&page["submissions"], "id").into_iter().map(|id| server.ended(&id)["result"]["verdict"].clone());
+    let verdicts =
+        column(&page["submissions"], "id").into_iter().map(|id| server.ended(&id)["result"]["verdict"].clone());
     assert_eq!(verdicts.collect::<Value>(), json!(["AC", "WA", "AC"]));
     assert_eq!(column(&server.get("/api/v1/problems")["problems"], "name"), ["double"]);
 }

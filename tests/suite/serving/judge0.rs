@@ -37,7 +37,8 @@ fn files_base64_and_fields_work_together() {
     let source = "#include <stdio.h>\n#include \"a.h\"\nint main(int, char **v) { printf(\"\\xff%c%d%s\", fgetc(fopen(\"d\", \"r\")), A, v[1]); }";
     let files = BASE64_STANDARD.encode(zip_of([("a.h", "#define A 7"), ("d", "x")]));
     let submission = json!({"language_id": 54, "source_code": BASE64_STANDARD.encode(source), "additional_files": files, "command_line_arguments": "'a b'"});
-    let (_, reply) = server.post("/submissions?base64_encoded=true&wait=true&fields=token,stdout,time,memory,report", &submission);
+    let (_, reply) =
+        server.post("/submissions?base64_encoded=true&wait=true&fields=token,stdout,time,memory,report", &submission);
     assert_eq!(reply["stdout"], BASE64_STANDARD.encode(b"\xffx7a b"), "{reply}");
     assert_eq!(reply["memory"], reply["report"]["memory_bytes"].as_u64().unwrap().div_ceil(1024));
     assert_eq!(reply["time"], "0.001");
@@ -49,7 +50,10 @@ fn files_base64_and_fields_work_together() {
 #[test]
 fn a_setting_that_cannot_be_honoured_is_refused_by_name() {
     let (server, _desk) = server("--jobs 0");
-    assert_eq!(server.post("/submissions", &json!({"source_code": "x"})), (422, json!({"language_id": ["can't be blank"]})));
+    assert_eq!(
+        server.post("/submissions", &json!({"source_code": "x"})),
+        (422, json!({"language_id": ["can't be blank"]}))
+    );
     for (name, value) in [
         ("enable_network", json!(true)),
         ("cpu_time_limit", json!(99)),
@@ -60,9 +64,13 @@ fn a_setting_that_cannot_be_honoured_is_refused_by_name() {
         let (status, faults) = server.post("/submissions", &in_c("x", json!({name: value})));
         assert_eq!((status, faults.as_object().unwrap().keys().collect::<Vec<_>>()), (422, vec![&name.to_owned()]));
     }
-    let (status, replies) = server.post("/submissions/batch", &json!({"submissions": [in_c("x", json!({})), {"language_id": 1, "source_code": "x"}]}));
+    let (status, replies) = server.post(
+        "/submissions/batch",
+        &json!({"submissions": [in_c("x", json!({})), {"language_id": 1, "source_code": "x"}]}),
+    );
     assert_eq!((status, &replies[1]), (201, &json!({"language_id": ["language with id 1 doesn't exist"]})));
-    let found = server.get(&format!("/submissions/batch?fields=status_id&tokens={},none", replies[0]["token"].as_str().unwrap()));
+    let found = server
+        .get(&format!("/submissions/batch?fields=status_id&tokens={},none", replies[0]["token"].as_str().unwrap()));
     assert_eq!(found, json!({"submissions": [{"status_id": 1}, null]}));
     assert_eq!(server.post("/submissions/batch", &json!({"submissions": vec![json!({}); 21]})).0, 400);
 }
@@ -73,12 +81,16 @@ fn a_callback_goes_to_a_named_host_and_follows_no_redirect() {
     let address = listener.local_addr().unwrap();
     let (server, _desk) = server(&format!("--callback-host {address}"));
     assert_eq!(server.post("/submissions", &in_c(DOUBLE, json!({"callback_url": server.url}))).0, 422);
-    let (_, made) = server.post("/submissions", &in_c(DOUBLE, json!({"stdin": "4", "callback_url": format!("http://{address}/first")})));
+    let (_, made) = server
+        .post("/submissions", &in_c(DOUBLE, json!({"stdin": "4", "callback_url": format!("http://{address}/first")})));
     for answer in ["307 Moved\r\nLocation: /second", "200 OK"] {
         let mut reader = BufReader::new(listener.accept().unwrap().0);
         let head: Vec<_> = reader.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
         let body: Value = serde_json::Deserializer::from_reader(&mut reader).into_iter().next().unwrap().unwrap();
-        assert_eq!((head[0].as_str(), &body["token"], &body["stdout"]), ("PUT /first HTTP/1.1", &made["token"], &json!("OAo=")));
+        assert_eq!(
+            (head[0].as_str(), &body["token"], &body["stdout"]),
+            ("PUT /first HTTP/1.1", &made["token"], &json!("OAo="))
+        );
         write!(reader.get_mut(), "HTTP/1.1 {answer}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").unwrap();
     }
 }

@@ -53,7 +53,10 @@ impl Service {
 
     fn logged(&self, message: &str) -> Vec<Value> {
         let log = std::fs::read_to_string(&self.log).unwrap();
-        log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok()).filter(|it| it["message"] == message).collect()
+        log.lines()
+            .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+            .filter(|it| it["message"] == message)
+            .collect()
     }
 
     /// `request` is a method and a path. A body that is not JSON comes back as one string.

@@ -6,7 +6,18 @@ use crate::toolchain::{Language, Optimization};
 
 /// These change nothing that a program can see.
 const IDLE: [&str; 12] = [
-    "-g", "-s", "-w", "-lm", "-lstdc++", "-pipe", "-static", "-pedantic", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow",
+    "-g",
+    "-s",
+    "-w",
+    "-lm",
+    "-lstdc++",
+    "-pipe",
+    "-static",
+    "-pedantic",
+    "-Wall",
+    "-Wextra",
+    "-Wpedantic",
+    "-Wshadow",
 ];
 
 pub(super) fn apply(words: Vec<String>, language: Option<Language>, job: &mut Job) -> Result<(), String> {

@@ -24,7 +24,9 @@ const TABLE: [(&[i64], Option<Language>, &str, &str); 7] = [
 
 pub(super) fn all() -> impl Iterator<Item = Known> {
     let rows = TABLE.into_iter();
-    rows.flat_map(|(ids, language, name, source_file)| ids.iter().map(move |&id| Known { id, language, name, source_file }))
+    rows.flat_map(|(ids, language, name, source_file)| {
+        ids.iter().map(move |&id| Known { id, language, name, source_file })
+    })
 }
 
 pub(super) fn find(id: i64) -> Option<Known> {

@@ -129,7 +129,8 @@ async fn create_batch(hub: HubState, Query(asking): Query<Asking>, request: Requ
         return Ok(json(StatusCode::UNPROCESSABLE_ENTITY, faults));
     }
     let mut tokens = intake::enqueue(&hub, sound).await?.into_iter();
-    let replies = faults.into_iter().map(|faults| faults.map_or_else(|| json!({"token": tokens.next()}), |it| json!(it)));
+    let replies =
+        faults.into_iter().map(|faults| faults.map_or_else(|| json!({"token": tokens.next()}), |it| json!(it)));
     Ok(json(StatusCode::CREATED, replies.collect::<Vec<_>>()))
 }
 
@@ -163,7 +164,8 @@ async fn read_batch(hub: HubState, Query(asking): Query<Asking>) -> Answer {
 #[utoipa::path(get, path = "/submissions", tag = "Judge0", params(Asking),
     responses((status = 200, body = Object), (status = "4XX", body = Refusal)))]
 async fn index(hub: HubState, _: Admin, Query(asking): Query<Asking>) -> Answer {
-    let (form, page, size) = (asking.form()?, i64::from(asking.page.unwrap_or(1)), asking.per_page.unwrap_or(20).into());
+    let (form, page, size) =
+        (asking.form()?, i64::from(asking.page.unwrap_or(1)), asking.per_page.unwrap_or(20).into());
     if page == 0 || !(1..=LARGEST_PAGE).contains(&size) {
         return Err(Refusal::malformed(format!("page starts at 1, and per_page is from 1 to {LARGEST_PAGE}")));
     }

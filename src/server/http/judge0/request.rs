@@ -159,7 +159,8 @@ impl Submitted {
         job.args = reader.field("command_line_arguments", words).unwrap_or_default();
         reader.field("compiler_options", |text| {
             compiler_options::apply(words(text)?, language, &mut job)?;
-            let chosen = crate::CompileOptions { standard: job.std.clone(), defines: job.define.clone(), ..<_>::default() };
+            let chosen =
+                crate::CompileOptions { standard: job.std.clone(), defines: job.define.clone(), ..<_>::default() };
             language.map_or(Ok(()), |it| Toolchain::check_options(it, &chosen)).map_err(|error| error.to_string())
         });
         job.files = reader.field("additional_files", |text| files(text, &job)).unwrap_or_default();
@@ -200,13 +201,17 @@ fn callback(text: &str, hosts: &[String]) -> Result<String, String> {
 impl utoipa::PartialSchema for Submitted {
     fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
         let numbers = settings(&Options::new(crate::server::Database::Sqlite("".into()))).map(|setting| setting.name);
-        let kinds = [("string", &CONTENTS[..]), ("string", &ECHOED_TEXTS), ("number", &numbers), ("boolean", &SWITCHES)];
-        let fields = kinds.into_iter().flat_map(|(kind, names)| names.iter().map(move |name| (*name, json!({"type": kind}))));
+        let kinds =
+            [("string", &CONTENTS[..]), ("string", &ECHOED_TEXTS), ("number", &numbers), ("boolean", &SWITCHES)];
+        let fields =
+            kinds.into_iter().flat_map(|(kind, names)| names.iter().map(move |name| (*name, json!({"type": kind}))));
         let fields: BTreeMap<_, _> = fields.chain([("language_id", json!({"type": "integer"}))]).collect();
         let example = json!({"language_id": 50, "source_code": "int main() {}"});
         let required = ["source_code", "language_id"];
-        serde_json::from_value(json!({"type": "object", "properties": fields, "required": required, "examples": [example]}))
-            .expect("this is a schema")
+        serde_json::from_value(
+            json!({"type": "object", "properties": fields, "required": required, "examples": [example]}),
+        )
+        .expect("this is a schema")
     }
 }
 
