@@ -66,7 +66,14 @@ fn a_run_at_its_time_limit_shows_where_it_spun() {
 
 #[test]
 fn a_program_of_many_parts_and_faults_sums_to_its_fuel() {
-    profile(&guest("mixed.cpp"), |_| {}, Status::Ok);
+    let mixed = guest("mixed.cpp");
+    for (argument, status) in
+        [("deadline", Status::Ok), ("late-trap", Status::RuntimeError), ("flood", Status::OutputLimit)]
+    {
+        let change =
+            |options: &mut RunOptions| (options.args, options.limits.output) = (vec![argument.into()], Bytes::kib(64));
+        profile(&mixed, change, status);
+    }
     let divides = c("volatile int zero; int main() { for (int i = 0; i < 999; i++) zero = 0; return 7 / zero; }");
     profile(&divides, |_| {}, Status::RuntimeError);
 }

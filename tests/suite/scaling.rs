@@ -93,7 +93,7 @@ fn an_expectation_is_met_failed_or_undecided() {
     {
         desk.command(&format!("scale pairs.c --sizes {sizes} --expect {class}")).assert().code(status);
     }
-    desk.command("scale pairs.c --sizes 100,1e5,2e5 --time-limit 20ms --expect n").assert().code(1);
+    desk.command("scale pairs.c --sizes 100,1e5,2e5 --time-limit 100ms --expect n").assert().code(1);
 }
 
 #[test]

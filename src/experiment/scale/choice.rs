@@ -5,10 +5,8 @@ use super::series::{Curve, Series};
 
 /// A term below this part of the growth is no evidence for its class.
 const NOTICEABLE: f64 = 0.05;
-/// A faster class is ruled out once a term of this part is.
-const SUBSTANTIAL: f64 = 0.3;
-const WIDE_RANGE: f64 = 16.0;
-const ENOUGH_POINTS: usize = 5;
+/// Below this, caches of small numbers and the like add as much as a logarithm does.
+const SETTLED_SIZE: f64 = 16_000.0;
 /// On a narrower range, only classes that part by this factor over it are told apart.
 const SEPARATION: f64 = 4.0;
 /// A curve that is further from the points than this describes nothing.
@@ -28,8 +26,11 @@ impl Choice {
         let curves: Vec<_> = Class::ALL.into_iter().filter_map(|class| series.nearest(class, NOTICEABLE)).collect();
         let nearest = cheapest(curves.iter().copied())?;
         // More terms always fit noise better, the more so with few points to spare.
-        let best = *curves.iter().find(|curve| curve.cost <= nearest.cost * (1.0 + 2.0 / nearest.freedom as f64))?;
-        let rival = |class: Class| series.nearest(class, if class > best.class { SUBSTANTIAL } else { NOTICEABLE });
+        let near = curves.iter().filter(|curve| curve.cost <= nearest.cost * (1.0 + 2.0 / nearest.freedom as f64));
+        let best = *near.min_by(|a, b| b.freedom.cmp(&a.freedom).then(a.error.total_cmp(&b.error)))?;
+        // What a constant figure does grow by is digits, and a part of that would always pass for `log n`.
+        let substantial = if best.class == Class::Constant { 1.0 } else { series.grain.substantial };
+        let rival = |class: Class| series.nearest(class, if class > best.class { substantial } else { NOTICEABLE });
         let rivals: Vec<_> = Class::ALL.into_iter().filter(|class| *class != best.class).filter_map(rival).collect();
         let margin = 2.5 + 8.0 / (best.freedom * best.freedom) as f64;
         let stands = |rival: &&Curve| {
@@ -60,10 +61,18 @@ fn cheapest(curves: impl Iterator<Item = Curve>) -> Option<Curve> {
     curves.min_by(|a, b| a.cost.total_cmp(&b.cost))
 }
 
-fn can_tell(series: &Series, one: &Curve, other: &Curve) -> bool {
-    let ratio = series.rise(one.class, one.base) / series.rise(other.class, other.base);
-    let (points, is_apart) = (series.sizes.len(), ratio.max(1.0 / ratio) >= SEPARATION);
-    (points >= ENOUGH_POINTS && series.rise(Class::Linear, 1.0) >= WIDE_RANGE) || (points >= 4 && is_apart)
+/// Small sizes and long numbers make growth look faster than it is, so it takes more to rule out a slower class.
+fn can_tell(series: &Series, best: &Curve, rival: &Curve) -> bool {
+    let ratio = series.rise(best.class, best.base) / series.rise(rival.class, rival.base);
+    let (points, range) = (series.sizes.len(), series.rise(Class::Linear, 1.0));
+    let (is_wide, is_apart) = (points >= 5 && range >= 16.0, points >= 4 && ratio.max(1.0 / ratio) >= SEPARATION);
+    match (rival.class, best.class) {
+        (faster, slower) if faster > slower => is_apart || (points >= 4 && range >= 8.0),
+        (Class::Constant, Class::Logarithmic)
+        | (Class::Logarithmic, Class::SquareRoot)
+        | (Class::Linear, Class::Linearithmic) => is_wide && series.ends().1 >= SETTLED_SIZE,
+        _ => is_wide || is_apart,
+    }
 }
 
 /// For growth such as `n^1.5`, which has no class of its own.
@@ -80,14 +89,14 @@ fn classes_around(power: f64) -> Vec<Class> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::series::Grain;
+    use super::super::growth::FUEL;
     use super::*;
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
     fn choose(sizes: &[f64], value: impl Fn(usize, f64) -> f64) -> Choice {
         let values: Vec<_> = sizes.iter().enumerate().map(|(index, n)| value(index, *n).round()).collect();
-        Choice::of(&Series::new(sizes, &values, Grain { step: 30.0, relative: 0.002 })).unwrap()
+        Choice::of(&Series::new(sizes, &values, FUEL)).unwrap()
     }
 
     fn sizes(class: Class, factor: f64, count: i32) -> Vec<f64> {

@@ -6,10 +6,11 @@ use super::report::{Growth, Point};
 use super::series::{Curve, Grain, Series};
 use crate::sandbox::{AppliedLimits, CostModel, MemoryUse, Status};
 
-const FUEL: Grain = Grain { step: 30.0, relative: 0.002 };
-const CALL_STACK: Grain = Grain { step: 8.0, relative: 0.005 };
-const LINEAR_STACK: Grain = Grain { step: 512.0, relative: 0.005 };
-const HEAP: Grain = Grain { step: 24.0 * 1024.0, relative: 0.005 };
+/// Reading the input can cost more than sorting it. In memory, the leading term is seldom a small part.
+pub(super) const FUEL: Grain = Grain { step: 15.0, relative: 0.0005, substantial: 0.3 };
+const CALL_STACK: Grain = Grain { step: 8.0, relative: 0.005, substantial: 0.9 };
+const LINEAR_STACK: Grain = Grain { step: 512.0, ..CALL_STACK };
+const HEAP: Grain = Grain { step: 20.0 * 1024.0, ..CALL_STACK };
 /// A container that doubles is up to half empty. Only sizes that double too find it equally full each time.
 const HEAP_OUT_OF_STEP: Grain = Grain { relative: 0.06, ..HEAP };
 const FURTHEST: u64 = 1_000_000_000_000_000_000;
@@ -34,7 +35,7 @@ pub(super) fn fit(points: &[Point], limits: &AppliedLimits, model: CostModel) ->
 
     // Each part of memory grows in steps of its own, and would hide under those of a coarser one.
     let linear_stack = |it: MemoryUse| it.linear_peak_bytes.0 - it.static_bytes.0 - it.heap_bytes.0;
-    let heap = Choice::of(&series(heap_grain, &|_, it| it.heap_bytes.0)?)?;
+    let heap = Choice::of(&series(heap_grain, &|_, it| it.static_bytes.0 + it.heap_bytes.0)?)?;
     let calls = Choice::of(&series(CALL_STACK, &|_, it| it.stack_bytes.0 - linear_stack(it))?)?;
     let space = heap.clone().plus(calls).plus(Choice::of(&series(LINEAR_STACK, &|_, it| linear_stack(it))?)?);
 
@@ -51,7 +52,7 @@ pub(super) fn fit(points: &[Point], limits: &AppliedLimits, model: CostModel) ->
     let heap_moves =
         good.windows(2).any(|pair| pair[0].memory.map(|it| it.heap_bytes) != pair[1].memory.map(|it| it.heap_bytes));
     let heap_step = if heap_moves { model.growing(crate::Bytes::kib(64)).0 as f64 / 3.0 } else { 0.0 };
-    let fuel = series(Grain { step: FUEL.step + heap_step, relative: 0.01 }, &|point, _| point.fuel.0)?;
+    let fuel = series(Grain { step: FUEL.step + heap_step, relative: 0.01, ..FUEL }, &|point, _| point.fuel.0)?;
     let memory = series(if heap_moves { heap_grain } else { CALL_STACK }, &|point, _| point.memory_bytes.0)?;
     let first_past =
         |status| points.iter().find(|point| point.status == status && point.size as f64 > sizes[sizes.len() - 1]);

@@ -16,6 +16,8 @@ pub(super) struct Grain {
     pub step: f64,
     /// The same, as a part of the growth so far.
     pub relative: f64,
+    /// A faster class is ruled out once a term of this part of the growth is.
+    pub substantial: f64,
 }
 
 pub(super) struct Series {
@@ -23,7 +25,7 @@ pub(super) struct Series {
     pub values: Vec<f64>,
     /// The bytes read and written at each size, if they are there because numbers get longer.
     digits: Option<(Class, Vec<f64>)>,
-    grain: Grain,
+    pub grain: Grain,
     sigmas: Vec<f64>,
 }
 
@@ -35,7 +37,9 @@ pub(super) struct Curve {
     start: f64,
     lead: f64,
     lower: f64,
-    /// The typical error, in grains, and never below one.
+    /// The typical error, in grains.
+    pub error: f64,
+    /// The same, but never below one.
     pub cost: f64,
     /// The points less the parameters.
     pub freedom: usize,
@@ -54,8 +58,8 @@ impl Series {
     pub(super) fn new(sizes: &[f64], values: &[f64], grain: Grain) -> Self {
         // Growth may hide under an earlier peak or in spare room, so a flat start says nothing of its shape.
         let flat = values.windows(2).take_while(|pair| pair[0] == pair[1]).count();
-        let skipped = if flat > 0 { (flat + 1).min(values.len().saturating_sub(5)) } else { 0 };
-        let skipped = if flat + 1 == values.len() { 0 } else { skipped };
+        let hidden = if flat == 0 || flat + 1 == values.len() { 0 } else { flat + 1 };
+        let skipped = hidden.min(values.len().saturating_sub(3));
         let (sizes, values) = (sizes[skipped..].to_vec(), values[skipped..].to_vec());
         let (least, first_step) = (values.iter().copied().fold(UNBOUNDED, f64::min), (values[1] - values[0]).abs());
         // Errors count against the growth, so that no start-up cost drowns them.
@@ -95,7 +99,7 @@ impl Series {
         }
         // The term cannot be much below one at the size 0.
         let steepest = libm::pow(1e3 * self.values[self.values.len() - 1].max(1.0), 1.0 / self.ends().1);
-        let cost = |base| self.nearest_with_base(class, base, share.max(0.5)).map_or(UNBOUNDED, |curve| curve.cost);
+        let cost = |base| self.nearest_with_base(class, base, share.max(0.5)).map_or(UNBOUNDED, |curve| curve.error);
         let base = (steepest > LEAST_BASE).then(|| lowest(LEAST_BASE, steepest.min(100.0), cost))?;
         self.nearest_with_base(class, base, share.max(0.5))
     }
@@ -103,7 +107,9 @@ impl Series {
     fn nearest_with_base(&self, class: Class, base: f64, share: f64) -> Option<Curve> {
         let ((first, last), points) = (self.ends(), self.sizes.len());
         let column = |at: &dyn Fn(f64) -> f64| self.sizes.iter().map(|&n| at(n)).collect();
-        let mut terms = vec![Term { values: column(&|_| 1.0), allowed: -UNBOUNDED..=UNBOUNDED }];
+        // With a start far below nothing, a slow class could follow a fast one.
+        let lowest_start = -self.values[0] - 2.0 * self.grain.step;
+        let mut terms = vec![Term { values: column(&|_| 1.0), allowed: lowest_start..=UNBOUNDED }];
         let companion = class.companion().filter(|_| points > 3);
         // The lower term may be negative, as in n (n - 1), but cancels no more than half of the leading one.
         let slack = companion.map_or(0.0, |lower| 0.5 * class.at(first, base) / lower.at(first, base));
@@ -127,8 +133,8 @@ impl Series {
         let freedom =
             points.checked_sub(terms.len() + usize::from(class == Class::Exponential)).filter(|it| *it > 0)?;
         let own = |index: usize| if index < own_terms { found[index] } else { 0.0 };
-        let cost = (error / freedom as f64).sqrt().max(1.0);
-        Some(Curve { class, base, start: own(0), lead: own(1), lower: own(2) - slack * own(1), cost, freedom })
+        let (error, lower) = ((error / freedom as f64).sqrt(), own(2) - slack * own(1));
+        Some(Curve { class, base, start: own(0), lead: own(1), lower, error, cost: error.max(1.0), freedom })
     }
 
     /// A term of a bit for each element is real, however coarse the figure. Slower ones must come to several steps,
@@ -138,7 +144,7 @@ impl Series {
             Class::Logarithmic | Class::SquareRoot => {
                 8.0 * self.grain.step / (class.at(self.ends().1, 1.0) - class.at(self.ends().0, 1.0))
             }
-            _ => 1.0 / 64.0,
+            _ => 1.0 / 8.0,
         }
     }
 
