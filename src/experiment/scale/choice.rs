@@ -23,11 +23,16 @@ pub(super) struct Choice {
 impl Choice {
     /// For a series of three points or more.
     pub(super) fn of(series: &Series) -> Option<Self> {
-        let curves: Vec<_> = Class::ALL.into_iter().filter_map(|class| series.nearest(class, NOTICEABLE)).collect();
+        // A leading term is believed only if it is much larger than what its curve leaves unexplained.
+        let believable = |class| {
+            let unexplained = series.misfit(series.nearest(class, NOTICEABLE)?.error);
+            series.nearest(class, (20.0 * unexplained).clamp(NOTICEABLE, 0.7))
+        };
+        let curves: Vec<_> = Class::ALL.into_iter().filter_map(believable).collect();
         let nearest = cheapest(curves.iter().copied())?;
         // More terms always fit noise better, the more so with few points to spare.
-        let near = curves.iter().filter(|curve| curve.cost <= nearest.cost * (1.0 + 2.0 / nearest.freedom as f64));
-        let best = *near.min_by(|a, b| b.freedom.cmp(&a.freedom).then(a.error.total_cmp(&b.error)))?;
+        let score = |curve: &Curve| (curve.error + 0.5) * (1.0 + 4.0 / curve.freedom as f64);
+        let best = *curves.iter().min_by(|a, b| score(a).total_cmp(&score(b)))?;
         // What a constant figure does grow by is digits, and a part of that would always pass for `log n`.
         let substantial = if best.class == Class::Constant { 1.0 } else { series.grain.substantial };
         let rival = |class: Class| series.nearest(class, if class > best.class { substantial } else { NOTICEABLE });

@@ -89,7 +89,7 @@ pub struct Point {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Growth {
-    /// The slowest class that explains the points about as well as any.
+    /// The class whose curve is nearest to the points, allowing for its number of terms.
     pub best_fit: Class,
     /// The better of its neighbours.
     pub runner_up: Class,

@@ -144,6 +144,7 @@ impl Series {
             Class::Logarithmic | Class::SquareRoot => {
                 8.0 * self.grain.step / (class.at(self.ends().1, 1.0) - class.at(self.ends().0, 1.0))
             }
+            Class::Linearithmic => 1.0,
             _ => 1.0 / 8.0,
         }
     }

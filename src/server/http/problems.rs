@@ -40,7 +40,7 @@ async fn list_problems(hub: HubState) -> Answer {
 }
 
 /// One problem
-#[utoipa::path(get, path = "/api/v1/problems/{name}", tag = "problems", params(("name" = String, Path)),
+#[utoipa::path(get, path = "/api/v1/problems/{name}", tag = "problems", params(("name" = String, Path, example = "sum")),
     responses((status = 200, body = ProblemRow), (status = "4XX", body = Refusal)))]
 async fn show_problem(hub: HubState, Named(name): Named) -> Answer {
     Ok(json(StatusCode::OK, find(&hub, &name).await?))
@@ -49,7 +49,7 @@ async fn show_problem(hub: HubState, Named(name): Named) -> Answer {
 /// Add or replace a problem (admin)
 ///
 /// The body is a zip that `fuelgauge judge` reads.
-#[utoipa::path(put, path = "/api/v1/problems/{name}", tag = "problems", params(("name" = String, Path)),
+#[utoipa::path(put, path = "/api/v1/problems/{name}", tag = "problems", params(("name" = String, Path, example = "sum")),
     request_body(content = String, content_type = "application/octet-stream"),
     responses((status = 201, body = ProblemRow), (status = "4XX", body = Refusal)))]
 async fn upload(hub: HubState, _: Admin, Named(name): Named, request: Request) -> Answer {
@@ -72,7 +72,7 @@ async fn upload(hub: HubState, _: Admin, Named(name): Named, request: Request) -
 /// Delete a problem (admin)
 ///
 /// The results of its submissions stay.
-#[utoipa::path(delete, path = "/api/v1/problems/{name}", tag = "problems", params(("name" = String, Path)),
+#[utoipa::path(delete, path = "/api/v1/problems/{name}", tag = "problems", params(("name" = String, Path, example = "sum")),
     responses((status = 204), (status = "4XX", body = Refusal)))]
 async fn delete_problem(hub: HubState, _: Admin, Named(name): Named) -> Answer {
     hub.store.delete_problem(&find(&hub, &name).await?).await?;
@@ -80,7 +80,7 @@ async fn delete_problem(hub: HubState, _: Admin, Named(name): Named) -> Answer {
 }
 
 /// Grade all submissions to a problem again, behind any new ones (admin)
-#[utoipa::path(post, path = "/api/v1/problems/{name}/regrade", tag = "problems", params(("name" = String, Path)),
+#[utoipa::path(post, path = "/api/v1/problems/{name}/regrade", tag = "problems", params(("name" = String, Path, example = "sum")),
     responses((status = 202, body = Regraded), (status = "4XX", body = Refusal)))]
 async fn regrade_problem(hub: HubState, _: Admin, Named(name): Named) -> Answer {
     let queued = hub.store.regrade(None, Some(&find(&hub, &name).await?.name)).await?;

@@ -110,7 +110,7 @@ impl Told {
 /// The events are `state`, a `case` for each that has ended, and at last `done`, which holds the submission.
 /// A new stream starts from the first case.
 #[utoipa::path(get, path = "/api/v1/submissions/{id}/events", tag = "submissions", params(("id" = String, Path)),
-    responses((status = 200, content_type = "text/event-stream", body = String), (status = "4XX", body = Refusal)))]
+    responses((status = 200, content_type = "text/event-stream", body = Object), (status = "4XX", body = Refusal)))]
 async fn follow(hub: HubState, role: Role, Named(id): Named) -> Answer {
     let follower = Follower::new(hub.0, id);
     follower.look(Wanted::Summary).await?.ok_or_else(|| Refusal::unknown("submission"))?;

@@ -33,6 +33,7 @@ fn the_page_works_in_a_browser() {
 #[ignore = "needs Schemathesis"]
 fn malformed_requests_give_no_server_error() {
     let (server, desk) = server("--max-time 10ms --max-queue 100000");
+    server.upload("sum", &[("1.in", "1 2"), ("1.ans", "3")]);
     let flags = "--checks not_a_server_error,response_schema_conformance --seed 1 --max-examples 40 --phases examples,coverage,fuzzing";
     let mut command = Command::new("schemathesis");
     command.args([
