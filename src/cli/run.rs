@@ -190,5 +190,6 @@ pub fn summary(report: &Report) -> String {
         lines.push(format!("  memory  {total} (heap {heap}, static {fixed}, stack {stack})"));
         lines.extend(memory.touched_bytes.map(|touched| format!("  touched {touched}")));
     }
-    lines.join("\n")
+    // A bundle's warnings and file names are a stranger's text.
+    lines.join("\n").replace(|letter: char| letter.is_control() && letter != '\n', "?")
 }

@@ -4,8 +4,10 @@ use super::instrument::{Metering, origin};
 use super::program::Program;
 use crate::text::printable;
 use addr2line::gimli;
+use regex::Regex;
 use std::collections::HashMap;
 use std::fmt::Write;
+use std::sync::LazyLock;
 use wasmparser::{CustomSectionReader, KnownCustom, Name, Parser, Payload};
 use wasmtime::WasmBacktrace;
 
@@ -154,6 +156,10 @@ impl Write for Line {
     }
 }
 
+/// libc++ versions its names, which says nothing to a reader and crowds out what does.
+static LIBRARY_MARKS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\b__1::|\[abi:\w+\]").expect("this is a pattern"));
+
 fn demangled(symbol: &str) -> String {
     let mut line = Line::default();
     if let Ok(rust) = rustc_demangle::try_demangle(symbol) {
@@ -161,7 +167,7 @@ fn demangled(symbol: &str) -> String {
     } else if let Some(Ok(cpp)) = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol)) {
         let _ = cpp.structured_demangle(&mut line, &Default::default());
     }
-    if line.0.is_empty() { symbol.into() } else { line.0 }
+    LIBRARY_MARKS.replace_all(if line.0.is_empty() { symbol } else { &line.0 }, "").into_owned()
 }
 
 /// clang gives `main` other names, by its signature.

@@ -91,6 +91,12 @@ fn a_bundle_cannot_ask_for_too_much_or_reach_out() {
 }
 
 #[test]
+fn a_bundles_text_cannot_drive_the_terminal() {
+    let ended = with_manifest("/build/warnings", json!(["\u{1b}[2J"])).command("replay forged").assert().code(0);
+    assert!(ended.get_output().stderr.starts_with(b"warning: ?[2J\n"));
+}
+
+#[test]
 fn a_run_that_fails_is_recorded_the_same_each_time_and_replays() {
     let source = r#"#include <stdio.h>
         int main(int argc, char **argv) { printf("%c%s", fgetc(fopen("d/é.txt", "r")), argv[1]); fflush(0); for (;;); }"#;

@@ -51,7 +51,9 @@ fn work_after_a_throw_goes_to_the_function_that_caught_it() {
         [[gnu::noinline]] void thrower(int n) { if (n == 0) throw std::runtime_error("x"); thrower(n - 1); sink = n; }
         [[gnu::noinline]] void catcher() { try { thrower(20); } catch (...) { for (int i = 0; i < 100000; i++) sink = i; } }
         int main(int argc, char **) { for (int i = 0; i < 10; i++) catcher(); if (argc > 1) thrower(3); }"#);
-    assert_eq!(profile(&program, |_| {}, Status::Ok).functions()[0].name, "catcher()");
+    let caught = profile(&program, |_| {}, Status::Ok);
+    assert_eq!(caught.functions()[0].name, "catcher()");
+    assert!(caught.folded().contains(";std::runtime_error::") && !caught.folded().contains("__1::"));
     profile(&program, |options| options.args = vec!["uncaught".into()], Status::RuntimeError);
 }
 

@@ -107,9 +107,7 @@ impl Series {
     fn nearest_with_base(&self, class: Class, base: f64, share: f64) -> Option<Curve> {
         let ((first, last), points) = (self.ends(), self.sizes.len());
         let column = |at: &dyn Fn(f64) -> f64| self.sizes.iter().map(|&n| at(n)).collect();
-        // With a start far below nothing, a slow class could follow a fast one.
-        let lowest_start = -self.values[0] - 2.0 * self.grain.step;
-        let mut terms = vec![Term { values: column(&|_| 1.0), allowed: lowest_start..=UNBOUNDED }];
+        let mut terms = vec![Term { values: column(&|_| 1.0), allowed: self.lowest_start()..=UNBOUNDED }];
         let companion = class.companion().filter(|_| points > 3);
         // The lower term may be negative, as in n (n - 1), but cancels no more than half of the leading one.
         let slack = companion.map_or(0.0, |lower| 0.5 * class.at(first, base) / lower.at(first, base));
@@ -137,8 +135,13 @@ impl Series {
         Some(Curve { class, base, start: own(0), lead: own(1), lower, error, cost: error.max(1.0), freedom })
     }
 
-    /// A term of a bit for each element is real, however coarse the figure. Slower ones must come to several steps,
-    /// or no figure would ever be called constant.
+    /// With a start far below nothing, a slow class could follow a fast one.
+    fn lowest_start(&self) -> f64 {
+        -self.values[0] - 2.0 * self.grain.step
+    }
+
+    /// A bit for each element is a real term, however coarse the figure, and so is a byte on each of `log n` levels.
+    /// Slower ones must come to several steps, or no figure would ever be called constant.
     fn least_lead(&self, class: Class) -> f64 {
         match class {
             Class::Logarithmic | Class::SquareRoot => {
@@ -153,7 +156,7 @@ impl Series {
     pub(super) fn exponent(&self) -> (f64, f64) {
         let cost = |power: f64| {
             let column = |power: f64| self.sizes.iter().map(|n| libm::pow(n / self.ends().1, power)).collect();
-            let terms = [(0.0, -UNBOUNDED), (power, 0.0)]
+            let terms = [(0.0, self.lowest_start()), (power, 0.0)]
                 .map(|(power, least)| Term { values: column(power), allowed: least..=UNBOUNDED });
             solve(&terms, &self.values, &self.sigmas).map_or(UNBOUNDED, |(_, error)| error)
         };
