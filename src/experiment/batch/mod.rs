@@ -200,7 +200,7 @@ impl Bench {
         }
         let plan = job.plan()?;
         let open = |name: &String| {
-            let open = || Ok((Arc::new(Problem::open_with(&self.folder.join(name), &plan.settings)?), 0));
+            let open = || Ok((Arc::new(Problem::open_with(self.folder.join(name), &plan.settings)?), 0));
             self.problems.get(&format!("{:?}", (name, &plan.settings)), open)
         };
         let problem = job.problem.as_ref().map(open).transpose()?;
