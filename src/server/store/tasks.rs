@@ -1,6 +1,6 @@
 //! apalis's queue, inside our own transactions: a submission and its task come and go together.
 //!
-//! apalis's worker loop is not used. It claims ahead of its free threads, and ends at an error of the database.
+//! apalis's worker loop is not used. It always claims ahead of its free threads, and ends at an error of the database.
 
 use super::queue::WorkerName;
 use super::{Store, Stored, Transaction, change, read};

@@ -42,7 +42,8 @@ impl Workshop {
         Workshop { hub, runner, problems: Recent::default(), memory }
     }
 
-    pub(super) fn carry_out(&self, order: Order, cases: &Shared<Vec<CaseLine>>) -> Handover {
+    /// Gives the result, and the real time that it took.
+    pub(super) fn carry_out(&self, order: Order, cases: &Shared<Vec<CaseLine>>) -> (Handover, Duration) {
         let started = Instant::now();
         tracing::debug!(id = order.claim.token, "running");
         let result = match serde_json::from_str::<Job>(&order.job) {
@@ -54,7 +55,7 @@ impl Workshop {
         self.hub.metrics.job_seconds.observe(seconds);
         let cause = result.message.as_ref().filter(|_| verdict == crate::judge::Verdict::JudgeError);
         tracing::info!(id = order.claim.token, %verdict, seconds, cause, "judged");
-        handover(order.claim, &result)
+        (handover(order.claim, &result), started.elapsed())
     }
 
     fn result(&self, job: &Job, order: &Order, cases: &Shared<Vec<CaseLine>>) -> Result<JobResult> {

@@ -1,22 +1,23 @@
 //! Takes jobs from the queue, and hands their results in.
 //!
 //! One loop does all of a worker's writing, so results that are ready together share a transaction with the claim
-//! of the next jobs. It claims no more than it can start, which leaves the rest to other workers.
+//! of the next jobs. Unless jobs are brief it claims no more than it can start, which leaves the rest to other workers.
 
 mod callback;
 mod job;
 
 pub(super) use callback::{CALLBACK_PATIENCE, CALLBACK_TRIES};
 
-use super::Hub;
 use super::progress::CaseLine;
 use super::store::{Assignment, Claim, Handover, Outage, Stored, WorkerName};
+use super::{Hub, blocking};
 use crate::experiment::job::Runner;
 use crate::shared::Shared;
 use job::{Order, Workshop};
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use tokio::sync::Semaphore;
 use tokio::task::{Id, JoinError, JoinSet};
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -24,6 +25,9 @@ const HEARTBEAT: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
 /// With so many under way, no more jobs are claimed.
 const MOST_CALLBACKS: usize = 64;
+/// Such a job takes no longer than a turn at the database, so a slot that waited for one would mostly idle.
+const BRIEF: Duration = Duration::from_millis(20);
+const MOST_CLAIMED_AHEAD: usize = 16;
 
 struct Running {
     claim: Claim,
@@ -37,7 +41,10 @@ struct Worker {
     workshop: Arc<Workshop>,
     name: Option<WorkerName>,
     last_beat: Instant,
-    jobs: JoinSet<Handover>,
+    slots: Arc<Semaphore>,
+    /// How many jobs in a row have been brief. So many are claimed ahead.
+    brief_jobs: usize,
+    jobs: JoinSet<(Handover, Duration)>,
     running: HashMap<Id, Running>,
     /// A job that was taken over may be what killed its worker. It runs alone, so that no other is blamed with it.
     suspects: VecDeque<Order>,
@@ -55,6 +62,8 @@ pub(super) async fn work(hub: Arc<Hub>, runner: Runner) {
         hub: hub.clone(),
         name: None,
         last_beat: Instant::now(),
+        slots: Arc::new(Semaphore::new(hub.options.jobs)),
+        brief_jobs: 0,
         jobs: JoinSet::new(),
         running: HashMap::new(),
         suspects: VecDeque::new(),
@@ -68,7 +77,11 @@ pub(super) async fn work(hub: Arc<Hub>, runner: Runner) {
             Some(ended) = worker.jobs.join_next_with_id() => worker.note_end(ended),
             Some(Ok(claim)) = worker.callbacks.join_next() => worker.unstored.push(Handover::Called(claim)),
             () = hub.new_work.notified() => {}
-            _ = ticks.tick() => worker.note_progress(),
+            _ = ticks.tick() => {
+                // After a lull the next jobs may be of any kind.
+                worker.brief_jobs /= 2;
+                worker.note_progress();
+            }
         }
         while let Some(ended) = worker.jobs.try_join_next_with_id() {
             worker.note_end(ended);
@@ -92,13 +105,15 @@ impl Worker {
         if has_suspect || self.hub.stopping.is_cancelled() || self.callbacks.len() >= MOST_CALLBACKS {
             return 0;
         }
-        self.hub.options.jobs - self.running.len()
+        (self.hub.options.jobs + self.brief_jobs).saturating_sub(self.running.len())
     }
 
-    fn note_end(&mut self, ended: Result<(Id, Handover), JoinError>) {
+    fn note_end(&mut self, ended: Result<(Id, (Handover, Duration)), JoinError>) {
         let id = ended.as_ref().map_or_else(JoinError::id, |(id, _)| *id);
         let Some(Running { claim, .. }) = self.running.remove(&id) else { return };
-        self.unstored.push(ended.map_or_else(|panic| job::failure(claim, &panic), |(_, result)| result));
+        let (result, time) = ended.map_or_else(|panic| (job::failure(claim, &panic), BRIEF), |(_, ended)| ended);
+        self.brief_jobs = if time < BRIEF { MOST_CLAIMED_AHEAD.min(self.brief_jobs + 1) } else { 0 };
+        self.unstored.push(result);
     }
 
     fn note_progress(&mut self) {
@@ -161,6 +176,11 @@ impl Worker {
         let (workshop, cases) = (self.workshop.clone(), Shared::default());
         let running =
             Running { claim: order.claim.clone(), cases: cases.clone(), cases_stored: 0, is_alone: order.is_alone };
-        self.running.insert(self.jobs.spawn_blocking(move || workshop.carry_out(order, &cases)).id(), running);
+        let slot = self.slots.clone().acquire_owned();
+        let job = async move {
+            let _slot = slot.await;
+            blocking(move || workshop.carry_out(order, &cases)).await
+        };
+        self.running.insert(self.jobs.spawn(job).id(), running);
     }
 }
