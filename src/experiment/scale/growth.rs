@@ -7,10 +7,10 @@ use super::series::{Curve, Grain, Series};
 use crate::sandbox::{AppliedLimits, CostModel, MemoryUse, Status};
 
 /// Reading the input can cost more than sorting it. In memory, the leading term is seldom a small part.
-pub(super) const FUEL: Grain = Grain { step: 15.0, relative: 0.0005, substantial: 0.3 };
-const CALL_STACK: Grain = Grain { step: 8.0, relative: 0.005, substantial: 0.9 };
+pub(super) const FUEL: Grain = Grain { step: 15.0, relative: 0.0005, substantial: 0.3, may_hide: false };
+const CALL_STACK: Grain = Grain { step: 8.0, relative: 0.005, substantial: 0.9, may_hide: true };
 const LINEAR_STACK: Grain = Grain { step: 512.0, ..CALL_STACK };
-const HEAP: Grain = Grain { step: 20.0 * 1024.0, ..CALL_STACK };
+const HEAP: Grain = Grain { step: 20.0 * 1024.0, may_hide: false, ..CALL_STACK };
 /// A container that doubles is up to half empty. Only sizes that double too find it equally full each time.
 const HEAP_OUT_OF_STEP: Grain = Grain { relative: 0.06, ..HEAP };
 const FURTHEST: u64 = 1_000_000_000_000_000_000;

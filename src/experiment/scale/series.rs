@@ -18,6 +18,8 @@ pub(super) struct Grain {
     pub relative: f64,
     /// A faster class is ruled out once a term of this part of the growth is.
     pub substantial: f64,
+    /// Whether the first point may be the start-up's own peak, even if the second is higher.
+    pub may_hide: bool,
 }
 
 pub(super) struct Series {
@@ -58,7 +60,11 @@ impl Series {
     pub(super) fn new(sizes: &[f64], values: &[f64], grain: Grain) -> Self {
         // Growth may hide under an earlier peak or in spare room, so a flat start says nothing of its shape.
         let flat = values.windows(2).take_while(|pair| pair[0] == pair[1]).count();
-        let hidden = if flat == 0 || flat + 1 == values.len() { 0 } else { flat + 1 };
+        let hidden = match flat {
+            0 => usize::from(grain.may_hide && values.len() > 5),
+            _ if flat + 1 == values.len() => 0,
+            _ => flat + 1,
+        };
         let skipped = hidden.min(values.len().saturating_sub(3));
         let (sizes, values) = (sizes[skipped..].to_vec(), values[skipped..].to_vec());
         let (least, first_step) = (values.iter().copied().fold(UNBOUNDED, f64::min), (values[1] - values[0]).abs());
