@@ -45,7 +45,6 @@ impl Workshop {
     /// Gives the result, and the real time that it took.
     pub(super) fn carry_out(&self, order: Order, cases: &Shared<Vec<CaseLine>>) -> (Handover, Duration) {
         let started = Instant::now();
-        tracing::debug!(id = order.claim.token, "running");
         let result = match serde_json::from_str::<Job>(&order.job) {
             Ok(job) => self.result(&job, &order, cases).unwrap_or_else(|error| JobResult::fault(job.id, error)),
             Err(error) => JobResult::fault(None, format!("this worker cannot read the job: {error}")),
@@ -70,6 +69,7 @@ impl Workshop {
             return Err(Error::Host(format!("the job may need {needed}, and this worker's --total-memory is {total}")));
         }
         let _held = Handle::current().block_on(self.memory.acquire_many(permits(needed)));
+        tracing::debug!(id = order.claim.token, "running");
         Ok(self.runner.run(job, &plan, problem.as_deref(), &|case| cases.lock().push(CaseLine::from(&case))))
     }
 
