@@ -39,12 +39,12 @@ impl Choice {
         let rivals: Vec<_> = Class::ALL.into_iter().filter(|class| *class != best.class).filter_map(rival).collect();
         let margin = 2.5 + 8.0 / (best.freedom * best.freedom) as f64;
         let stands = |rival: &&Curve| {
-            let is_worse = rival.cost > best.cost * margin && rival.class != nearest.class;
-            !(is_worse && can_tell(series, &best, rival) && series.misfit(best.cost) <= WORST_MISFIT)
+            let is_worse = rival.cost() > best.cost() * margin && rival.class != nearest.class;
+            !(is_worse && can_tell(series, &best, rival) && series.misfit(best.cost()) <= WORST_MISFIT)
         };
         let mut possible: Vec<_> = rivals.iter().filter(stands).map(|rival| rival.class).chain([best.class]).collect();
         let (power, cost) = series.exponent();
-        if best.class != Class::Exponential && cost * 3.0 < best.cost {
+        if best.class != Class::Exponential && cost * 3.0 < best.cost() {
             possible.extend(classes_around(power));
         }
         let possible = (*possible.iter().min()?, *possible.iter().max()?);
@@ -63,7 +63,7 @@ impl Choice {
 }
 
 fn cheapest(curves: impl Iterator<Item = Curve>) -> Option<Curve> {
-    curves.min_by(|a, b| a.cost.total_cmp(&b.cost))
+    curves.min_by(|a, b| a.cost().total_cmp(&b.cost()))
 }
 
 /// Small sizes and long numbers make growth look faster than it is, so it takes more to rule out a slower class.

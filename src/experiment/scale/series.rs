@@ -41,13 +41,16 @@ pub(super) struct Curve {
     lower: f64,
     /// The typical error, in grains.
     pub error: f64,
-    /// The same, but never below one.
-    pub cost: f64,
     /// The points less the parameters.
     pub freedom: usize,
 }
 
 impl Curve {
+    /// The error, but never below the one grain that means nothing.
+    pub(super) fn cost(&self) -> f64 {
+        self.error.max(1.0)
+    }
+
     pub(super) fn at(&self, n: f64) -> f64 {
         self.start
             + self.lead * self.class.at(n, self.base)
@@ -138,7 +141,7 @@ impl Series {
             points.checked_sub(terms.len() + usize::from(class == Class::Exponential)).filter(|it| *it > 0)?;
         let own = |index: usize| if index < own_terms { found[index] } else { 0.0 };
         let (error, lower) = ((error / freedom as f64).sqrt(), own(2) - slack * own(1));
-        Some(Curve { class, base, start: own(0), lead: own(1), lower, error, cost: error.max(1.0), freedom })
+        Some(Curve { class, base, start: own(0), lead: own(1), lower, error, freedom })
     }
 
     /// With a start far below nothing, a slow class could follow a fast one.
