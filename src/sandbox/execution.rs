@@ -15,7 +15,7 @@ use super::space::{self, Space};
 use super::wasi::{Streams, System};
 use crate::error::Result;
 use crate::files::Files;
-use crate::units::{Fuel, nanos};
+use crate::units::{Bytes, Fuel, nanos};
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
@@ -38,11 +38,14 @@ pub struct Outcome {
     pub profile: Option<Profile>,
     /// What a native process would have died of.
     pub(crate) signal: Option<u32>,
+    /// See [`space::filled`].
+    pub(crate) filled: Option<Bytes>,
 }
 
 impl From<Report> for Outcome {
     fn from(report: Report) -> Self {
-        Outcome { report, stdout: Vec::new(), stderr: Vec::new(), files: Files::new(), profile: None, signal: None }
+        let (stdout, stderr, files) = Default::default();
+        Outcome { report, stdout, stderr, files, profile: None, signal: None, filled: None }
     }
 }
 
@@ -54,6 +57,7 @@ pub(super) struct Execution {
     limits: AppliedLimits,
     provenance: Provenance,
     cpu_before: Option<Duration>,
+    counts_filled: bool,
 }
 
 impl Execution {
@@ -81,7 +85,8 @@ impl Execution {
         let mut store = Store::new(linked.pre.module().engine(), guest);
         store.limiter(|guest| guest);
         let provenance = Provenance { module_sha256: Some(program.0.sha256.clone()), ..options.provenance() };
-        Ok(Execution { program: program.clone(), linked, store, metering, limits, provenance, cpu_before: cpu_time() })
+        let (program, cpu_before, counts_filled) = (program.clone(), cpu_time(), options.filled);
+        Ok(Execution { program, linked, store, metering, limits, provenance, cpu_before, counts_filled })
     }
 
     pub(super) fn finish(mut self) -> Outcome {
@@ -144,6 +149,7 @@ impl Execution {
             context.data_mut().fault_address = Gauge::FaultEnd.get(&mut context).checked_sub(1);
         }
         let touched = self.metering.touched.then(|| space::touched(&context));
+        let filled = self.counts_filled.then(|| space::filled(&context));
         let mut guest = self.store.into_data();
         let error = match guest.system.flush() {
             Ok(()) => result.err().unwrap_or_else(|| Stop::Exit(0).into()),
@@ -174,7 +180,7 @@ impl Execution {
         });
         self.program.0.origin.stamp(&mut report);
         let (stdout, stderr, files) = guest.system.into_remains();
-        Outcome { report, stdout, stderr, files, profile, signal: ending.signal }
+        Outcome { report, stdout, stderr, files, profile, signal: ending.signal, filled }
     }
 }
 

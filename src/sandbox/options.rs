@@ -118,6 +118,8 @@ pub struct RunOptions {
     pub profile: bool,
     /// Real time after which fuelgauge gives up, as its own failure. By default 60 s plus 100 times the time limit.
     pub watchdog: Option<Duration>,
+    /// Whether the outcome says how much of memory is filled at the end.
+    pub(crate) filled: bool,
 }
 
 impl RunOptions {

@@ -17,6 +17,7 @@ const ADDRESS_SPACE_PAGES: u64 = 1 << 16;
 const STACK_STEP: u64 = 1 << 10;
 /// Leaf functions use up to 128 bytes below the stack pointer without moving it.
 const RED_ZONE: u64 = 1 << 12;
+const FILLED_BLOCK: usize = 16;
 
 pub(super) struct Space {
     limits: AppliedLimits,
@@ -134,6 +135,14 @@ pub(super) fn touched(context: &Context<'_>) -> Bytes {
     let map = context.data().touched_map.map_or(&[][..], |map| map.data(context));
     let pages = context.data().memory.map_or(0, |memory| memory.data_size(context) >> TOUCHED_PAGE_BITS);
     Bytes((map.iter().take(pages).filter(|&&mark| mark != 0).count() as u64) << TOUCHED_PAGE_BITS)
+}
+
+/// The size of the blocks of static data and heap that are not all zero.
+pub(super) fn filled(context: &Context<'_>) -> Bytes {
+    let memory = context.data().memory.map_or(&[][..], |memory| memory.data(context));
+    let above_stack = memory.get(context.data().space.reserved_stack as usize..).unwrap_or_default();
+    let (blocks, _) = above_stack.as_chunks::<FILLED_BLOCK>();
+    Bytes((blocks.iter().filter(|block| **block != [0; FILLED_BLOCK]).count() * FILLED_BLOCK) as u64)
 }
 
 /// Marks what a host call has written.

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use fuelgauge::Submission;
-use fuelgauge::experiment::{Growth, Scale, Scaling};
+use fuelgauge::experiment::{Class, Growth, Scale, Scaling};
 use serde_json::json;
 
 /// The file, the sizes, and the classes of time and of space.
@@ -75,6 +75,18 @@ fn a_narrow_range_is_never_confidently_wrong() {
             }
         }
     }
+}
+
+#[test]
+fn data_that_grows_under_a_flat_peak_is_not_called_constant() {
+    let in_one_page = measure("baby_step_giant_step.cpp", "1e4..2e6").first.space.unwrap();
+    assert_eq!(in_one_page.possible, [Class::Constant, Class::Logarithmic, Class::SquareRoot]);
+    let source = r#"#include <stdio.h>
+        volatile int cells[1 << 22];
+        int main() { int n; scanf("%d", &n); while (n--) cells[CELL] = 1; }"#;
+    let desk = Desk::new().with("array.c", source);
+    desk.command("scale array.c -D CELL=n --sizes 4000..4096000 --expect-space 1").assert().code(2);
+    desk.command("scale array.c -D CELL=n%2 --sizes 4000..4096000 --expect-space 1").assert().code(0);
 }
 
 const PAIRS: &str = r#"#include <stdio.h>

@@ -53,6 +53,11 @@ impl Choice {
         Some(Choice { best: best.class, runner_up, possible })
     }
 
+    /// With doubt, if `class` is faster than all that were possible.
+    pub(super) fn allowing(self, class: Class) -> Choice {
+        Choice { possible: (self.possible.0, self.possible.1.max(class)), ..self }
+    }
+
     /// For the sum of two figures.
     pub(super) fn plus(self, other: Choice) -> Choice {
         let possible = (self.possible.0.max(other.possible.0), self.possible.1.max(other.possible.1));

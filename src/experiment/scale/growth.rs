@@ -13,6 +13,7 @@ const LINEAR_STACK: Grain = Grain { step: 512.0, ..CALL_STACK };
 const HEAP: Grain = Grain { step: 20.0 * 1024.0, may_hide: false, ..CALL_STACK };
 /// A container that doubles is up to half empty. Only sizes that double too find it equally full each time.
 const HEAP_OUT_OF_STEP: Grain = Grain { relative: 0.06, ..HEAP };
+const FILLED: Grain = Grain { step: 32.0, ..HEAP_OUT_OF_STEP };
 const FURTHEST: u64 = 1_000_000_000_000_000_000;
 
 /// A growth, with the curve that predicts it.
@@ -38,6 +39,10 @@ pub(super) fn fit(points: &[Point], limits: &AppliedLimits, model: CostModel) ->
     let heap = Choice::of(&series(heap_grain, &|_, it| it.static_bytes.0 + it.heap_bytes.0)?)?;
     let calls = Choice::of(&series(CALL_STACK, &|_, it| it.stack_bytes.0 - linear_stack(it))?)?;
     let space = heap.clone().plus(calls).plus(Choice::of(&series(LINEAR_STACK, &|_, it| linear_stack(it))?)?);
+    let space = match hidden_growth(&series(FILLED, &|point, _| point.filled_bytes.0)?) {
+        Some(class) => space.allowing(class),
+        None => space,
+    };
 
     // Each step of the heap costs fuel. That is known exactly, and grows as the heap does.
     let work = series(FUEL, &|point, it| point.fuel.0.saturating_sub(model.growing(it.heap_bytes).0))?;
@@ -60,6 +65,13 @@ pub(super) fn fit(points: &[Point], limits: &AppliedLimits, model: CostModel) ->
         describe(time, &fuel, limits.fuel.0, first_past(Status::TimeLimit))?,
         describe(space, &memory, limits.memory_bytes.0, first_past(Status::MemoryLimit))?,
     ))
+}
+
+/// Data can grow inside the heap's last page, or a fixed array, and leave the peak where it is.
+fn hidden_growth(filled: &Series) -> Option<Class> {
+    let [.., before, last] = filled.values[..] else { return None };
+    // A buffer of input stops filling.
+    Choice::of(filled).filter(|_| last - before > FILLED.step).map(|choice| choice.best)
 }
 
 fn describe(choice: Choice, whole: &Series, limit: u64, first_past: Option<&Point>) -> Option<Fitted> {

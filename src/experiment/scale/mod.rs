@@ -22,7 +22,7 @@ pub use sizes::Sizes;
 use crate::digest::sha256;
 use crate::error::{Error, Result};
 use crate::parallel;
-use crate::sandbox::{Input, Limits, Program, RunOptions, Status, TimeLimit};
+use crate::sandbox::{Input, Limits, Outcome, Program, RunOptions, Status, TimeLimit};
 use crate::text::quoted;
 use crate::units::Bytes;
 use std::io::sink;
@@ -63,7 +63,7 @@ impl Scale {
     pub fn run(&self, programs: &[(String, Program)], on_run: impl Fn() + Sync) -> Result<Scaling> {
         let (limits, cost_model) = (self.options.check()?, self.options.cost_model);
         let rows = parallel::map(self.jobs, &self.sizes.0, |_, &size| {
-            let options = RunOptions { stdin: self.input(size)?, ..self.options.clone() };
+            let options = RunOptions { stdin: self.input(size)?, filled: true, ..self.options.clone() };
             programs.iter().map(|(_, program)| measure(program, &options, size).inspect(|_| on_run())).collect()
         });
         let rows: Vec<Vec<Point>> = rows.into_iter().collect::<Result<_>>()?;
@@ -115,7 +115,7 @@ impl Scale {
 }
 
 fn measure(program: &Program, options: &RunOptions, size: u64) -> Result<Point> {
-    let report = program.run_to(options, sink(), sink())?.report;
+    let Outcome { report, filled, .. } = program.run_to(options, sink(), sink())?;
     if report.status == Status::InternalError {
         return Err(Error::Host(report.message.unwrap_or_default()));
     }
@@ -127,6 +127,7 @@ fn measure(program: &Program, options: &RunOptions, size: u64) -> Result<Point> 
         time_ns: report.time_ns.unwrap_or_default(),
         memory_bytes: report.memory_bytes.unwrap_or_default(),
         memory: report.memory,
+        filled_bytes: filled.unwrap_or_default(),
         input_bytes: options.stdin.size(),
         output_bytes: report.output_bytes.unwrap_or_default(),
     })

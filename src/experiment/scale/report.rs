@@ -79,6 +79,8 @@ pub struct Point {
     /// The parts of `memory_bytes`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory: Option<MemoryUse>,
+    /// The 16-byte blocks of static data and heap that were not all zero at the end.
+    pub filled_bytes: Bytes,
     /// The length of standard input.
     pub input_bytes: Bytes,
     /// As in a run's report.
