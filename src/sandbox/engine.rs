@@ -2,6 +2,7 @@
 
 use super::compiler;
 use super::guest::{self, Guest};
+use super::hashing::ModuleHasher;
 use super::instrument::{Gauge, MEMORY_EXPORT, Metering, TOUCHED_EXPORT, instrument};
 use super::program::Code;
 use super::shape::{GUEST_FEATURES, Shape};
@@ -57,6 +58,7 @@ struct Shared {
     home: Home,
     cache: Cache,
     tuning: Tuning,
+    hasher: ModuleHasher,
     linkers: Mutex<HashMap<NativeStack, Arc<Linker<Guest>>>>,
     /// The most recently used last.
     interpreters: Mutex<Vec<Arc<Code>>>,
@@ -94,6 +96,7 @@ impl Sandbox {
             home: home.clone(),
             cache,
             tuning,
+            hasher: ModuleHasher::default(),
             linkers: Mutex::default(),
             interpreters: Mutex::default(),
         })))
@@ -101,6 +104,10 @@ impl Sandbox {
 
     pub(super) fn tuning(&self) -> Tuning {
         self.0.tuning
+    }
+
+    pub(super) fn hasher(&self) -> &ModuleHasher {
+        &self.0.hasher
     }
 
     /// The code of modules that differ only in their attached files.

@@ -13,6 +13,7 @@ mod engine;
 mod execution;
 mod function_cache;
 mod guest;
+mod hashing;
 mod input;
 mod instrument;
 mod last_words;

@@ -13,7 +13,6 @@ use crate::files::read_at_most;
 use crate::shared::Shared;
 use crate::text::printable;
 use crate::units::Bytes;
-use sha2::{Digest, Sha256};
 use std::collections::HashMap;
 use std::io::Write;
 use std::path::Path;
@@ -56,7 +55,7 @@ type Variant = (Metering, NativeStack);
 
 pub(super) struct Loaded {
     sandbox: Sandbox,
-    pub wasm: Vec<u8>,
+    pub wasm: Arc<Vec<u8>>,
     pub sha256: String,
     pub attached: Attached,
     pub code: Arc<Code>,
@@ -87,14 +86,12 @@ impl Sandbox {
         if wasm.len() as u64 > MAX_MODULE.0 {
             return Err(Error::Module(format!("the module is larger than the limit of {MAX_MODULE}")));
         }
-        let attached = Attached::of(&wasm)?;
+        let (attached, wasm) = (Attached::of(&wasm)?, Arc::new(wasm));
         let (code, files) = wasm.split_at(attached.code_end);
-        let hasher = Sha256::new_with_prefix(code);
-        let sha256 = hex::encode(hasher.clone().finalize());
+        let [of_code, sha256] = self.hasher().digests(&wasm, attached.code_end);
         let check =
-            || Ok(Code { sha256: sha256.clone(), shape: self.shape(code, &sha256)?, variants: Mutex::default() });
-        let code = if files.is_empty() { Arc::new(check()?) } else { self.shared_code(&sha256, check)? };
-        let sha256 = hex::encode(hasher.chain_update(files).finalize());
+            || Ok(Code { sha256: of_code.clone(), shape: self.shape(code, &of_code)?, variants: Mutex::default() });
+        let code = if files.is_empty() { Arc::new(check()?) } else { self.shared_code(&of_code, check)? };
         Ok(Program(Arc::new(Loaded { sandbox: self.clone(), wasm, sha256, attached, code, origin })))
     }
 }
