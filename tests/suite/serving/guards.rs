@@ -63,6 +63,20 @@ fn each_bound_refuses_by_name() {
 }
 
 #[test]
+fn a_crowd_fills_the_queue_exactly_and_each_gets_its_own_submission() {
+    let (server, _desk) = server("--jobs 0 --max-queue 25");
+    let submit = |n: u32| server.post("/api/v1/submissions?job=true", &json!({"id": n, "module": ENDLESS}));
+    let replies: Vec<_> = std::thread::scope(|scope| {
+        let clients: Vec<_> = (0..40).map(|n| scope.spawn(move || (n, submit(n)))).collect();
+        clients.into_iter().map(|client| client.join().unwrap()).collect()
+    });
+    let (taken, refused): (Vec<_>, Vec<_>) = replies.iter().partition(|(_, (status, _))| *status == 201);
+    assert_eq!(taken.len(), 25);
+    assert!(taken.iter().all(|(n, (_, body))| body["job"]["id"] == *n), "{taken:?}");
+    assert!(refused.iter().all(|(_, (status, _))| *status == 503), "{refused:?}");
+}
+
+#[test]
 fn health_answers_while_every_slot_spins_or_floods() {
     let (server, _desk) = server("--jobs 4 --max-time 1h");
     let flood = "#include <stdio.h>\nint main() { for (;;) puts(\"flood\"); }";
