@@ -16,40 +16,34 @@
 
 #![warn(missing_docs)]
 
+mod before_main;
 pub mod bundle;
-mod cache;
-mod child;
-mod digest;
-mod error;
+// The command lives here so that it can share jobs and limits with the server. It is no part of the API.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 pub mod experiment;
-mod files;
-mod home;
-mod interrupt;
+mod host;
+mod job;
 pub mod judge;
+mod model;
 pub mod native;
-mod parallel;
-mod plot;
-mod recent;
-mod regions;
+mod render;
 mod sandbox;
 #[cfg(feature = "server")]
 pub mod server;
-mod shared;
-mod stats;
-mod table;
-mod text;
 mod toolchain;
-mod units;
 
-pub use error::{Error, Result};
-pub use files::Files;
-pub use home::Home;
-pub use interrupt::Interrupt;
-pub use regions::Region;
+pub use host::home::Home;
+pub use host::interrupt::Interrupt;
+pub use model::error::{Error, Result};
+pub use model::files::Files;
+pub use model::limits::{Limits, TimeLimit};
+pub use model::regions::Region;
+pub use model::stats::Summary;
+pub use model::units::{Bytes, Fuel, Span};
 pub use sandbox::{
-    AppliedLimits, CostModel, FunctionFuel, HostUse, Input, Limits, MemoryUse, Moment, Outcome, Profile, Program,
-    Provenance, Report, RunOptions, Sandbox, Status, TimeLimit, Tuning,
+    AppliedLimits, CostModel, FunctionFuel, HostUse, Input, MemoryUse, Moment, Outcome, Profile, Program, Provenance,
+    Report, RunOptions, Sandbox, Status, Tuning,
 };
-pub use stats::Summary;
 pub use toolchain::{CompileError, CompileOptions, Language, Module, Optimization, Progress, Submission, Toolchain};
-pub use units::{Bytes, Fuel, Span};

@@ -1,7 +1,5 @@
 //! The `fuelgauge` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main().into()
+    fuelgauge::cli::main()
 }

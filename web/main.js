@@ -11,6 +11,9 @@ const STARTERS = {
   rust: 'fn main() {\n  println!("Hello");\n}\n',
   go: 'package main\n\nimport "fmt"\n\nfunc main() {\n  fmt.Println("Hello")\n}\n',
   javascript: 'console.log("Hello");\n',
+  typescript: 'const greeting: string = "Hello";\nconsole.log(greeting);\n',
+  java: 'public class Main {\n  public static void main(String[] args) {\n    System.out.println("Hello");\n  }\n}\n',
+  kotlin: 'fun main() {\n  println("Hello")\n}\n',
 };
 
 /** @param {string} id */

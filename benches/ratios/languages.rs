@@ -8,16 +8,19 @@ use std::process::Command;
 use std::time::Duration;
 
 /// Each language's extension, and a program that prints one line.
-const ONE_LINE: [(&str, &str); 5] = [
+const ONE_LINE: [(&str, &str); 7] = [
     ("cpp", "#include <bits/stdc++.h>\nint main() { std::cout << 42 << '\\n'; }"),
     ("py", "print(42)"),
     ("rs", "fn main() { println!(\"42\") }"),
     ("go", "package main\nimport \"fmt\"\nfunc main() { fmt.Println(42) }"),
     ("js", "console.log(42)"),
+    ("java", "void main() { IO.println(42); }"),
+    ("kt", "fun main() = println(42)"),
 ];
 
 pub fn against_native(criterion: &mut Criterion) {
-    let (options, mut compare) = (RunOptions::default(), Compare::default());
+    let options = RunOptions::default();
+    let mut compare = Compare::default();
     compare.load = 0;
     for (extension, line) in ONE_LINE {
         let name = format!("medley.{extension}");
@@ -55,5 +58,10 @@ pub fn one_line_of_python(criterion: &mut Criterion) {
     std::fs::write(folder.path().join("line.py"), LINE).unwrap();
     let spawn =
         || assert!(fuelgauge().args(["run", "line.py"]).current_dir(&folder).output().unwrap().status.success());
-    print_ratio("the same from the command line", median_time(criterion, "python line, command", spawn), host, "none");
+    print_ratio(
+        "the same from the command line",
+        median_time(criterion, "python line, command", spawn),
+        host,
+        "at most 1",
+    );
 }

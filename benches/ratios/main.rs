@@ -1,5 +1,6 @@
 //! Speed and memory targets. Each is a ratio of two figures from this one run, printed as a `ratio:` line.
 
+mod java;
 mod judging;
 mod languages;
 mod programs;
@@ -10,16 +11,20 @@ mod support;
 criterion::criterion_group!(
     all,
     sandbox::empty_run,
+    sandbox::cached_command,
     sandbox::host_memory,
     judging::tiny_cases,
     judging::two_jobs,
     judging::growth,
     languages::one_line_of_python,
     languages::against_native,
+    java::against_hotspot,
+    java::memory,
     programs::new_source,
     programs::speed_and_fairness,
     programs::profiling,
     serving::small_runs,
+    serving::large_output,
     serving::long_batch
 );
 criterion::criterion_main!(all);

@@ -3,6 +3,7 @@
 use crate::support::*;
 use criterion::Criterion;
 use fuelgauge::{Bytes, Input, RunOptions, Status, Submission, TimeLimit, native};
+use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
@@ -13,7 +14,8 @@ fn options(input: &Path) -> RunOptions {
     let numbers = (0..2_000_000_u64).map(|index| format!("{}\n", index * index % 999_999_937));
     std::fs::write(input, numbers.collect::<String>()).unwrap();
     let mut options = RunOptions::default();
-    (options.stdin, options.limits.time) = (Input::from_file(input).unwrap(), TimeLimit::Time(Duration::from_secs(60)));
+    options.stdin = Input::from_file(input).unwrap();
+    options.limits.time = TimeLimit::Time(Duration::from_secs(60));
     options
 }
 
@@ -46,9 +48,12 @@ pub fn speed_and_fairness(criterion: &mut Criterion) {
     let (executable, input, output) = ["native", "input", "output"].map(|name| folder.path().join(name)).into();
     let options = options(&input);
     let mut command = native::Command::new(&executable, [""; 0]);
-    (command.stdin, command.stdout) = (native::Stream::File(input.clone()), native::Stream::File(output.clone()));
+    command.stdin = native::Stream::File(input.clone());
+    command.stdout = native::Stream::File(output.clone());
 
-    let (mut metered_ratios, mut plain_ratios, mut virtual_ratios) = (Vec::new(), Vec::new(), Vec::new());
+    let mut metered_ratios = Vec::new();
+    let mut plain_ratios = Vec::new();
+    let mut virtual_ratios = Vec::new();
     for submission in submissions() {
         let name = &submission.id;
         let program = std::cell::LazyCell::new(|| program(&submission));
@@ -59,8 +64,13 @@ pub fn speed_and_fairness(criterion: &mut Criterion) {
         assert_eq!(outcome.report.status, Status::Ok, "{name}");
 
         TOOLCHAIN.build_native(&submission, &executable).unwrap().unwrap();
-        let mut resident = Bytes(0);
-        let run_natively = || resident = command.start().unwrap().wait().unwrap().peak_rss_bytes;
+        let resident = command.start().unwrap().wait().unwrap().peak_rss_bytes;
+        // The supervisor that measures the resident set takes time of its own.
+        let run_natively = || {
+            let mut plain = std::process::Command::new(&executable);
+            plain.stdin(File::open(&input).unwrap()).stdout(File::create(&output).unwrap());
+            assert!(plain.status().unwrap().success());
+        };
         let Some(native) = median_time(criterion, &format!("program {name}, native"), run_natively) else { continue };
         assert!(std::fs::read(&output).unwrap() == outcome.stdout, "{name} prints something else natively");
         let plain = median_time(criterion, &format!("program {name}, unmetered"), unmetered(program.wasm(), &input));
@@ -74,7 +84,7 @@ pub fn speed_and_fairness(criterion: &mut Criterion) {
         let heap = outcome.report.memory.unwrap().heap_bytes;
         if heap > LARGE_HEAP {
             let ratio = heap.0 as f64 / resident.0 as f64;
-            println!("ratio: {name}: heap {heap} / resident {resident} = {ratio:.2} (target: at most 1.25)");
+            println!("ratio: {name}: heap {heap} / resident {resident} = {ratio:.2} (target: 0.8 to 1.25)");
         }
         metered_ratios.push(metered);
         plain_ratios.push(plain);
@@ -116,8 +126,8 @@ fn unmetered(wasm: &[u8], input: &Path) -> impl FnMut() {
 
 /// A source that no cache has seen, from its text to its result.
 pub fn new_source(criterion: &mut Criterion) {
-    let (folder, text) =
-        (tempfile::tempdir().unwrap(), std::fs::read_to_string(repository("guests/bench/words.cpp")).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let text = std::fs::read_to_string(repository("guests/bench/words.cpp")).unwrap();
     let fresh = |command: &mut std::process::Command| {
         let unique = format!(
             "#include <bits/stdc++.h>\n{text}\nconst bool said = puts(\"{:?}\");",
@@ -130,5 +140,5 @@ pub fn new_source(criterion: &mut Criterion) {
     let gcc = median_time(criterion, "new source, g++", || {
         fresh(std::process::Command::new("g++").args(["-O2", "-std=gnu++20", "new.cpp"]))
     });
-    print_ratio("a new source to its result, against g++ compiling it", ours, gcc, "under 1");
+    print_ratio("a new source to its result, against g++ compiling it", ours, gcc, "at most a third");
 }

@@ -6,7 +6,9 @@ use std::process::Command;
 pub fn empty_run(criterion: &mut Criterion) {
     const EMPTY: &str = "int main(void) {}";
     let folder = tempfile::tempdir().unwrap();
-    let (program, binary, options) = (sandboxed(EMPTY), native(EMPTY, folder.path()), RunOptions::default());
+    let program = sandboxed(EMPTY);
+    let binary = native(EMPTY, folder.path());
+    let options = RunOptions::default();
     let run =
         median_time(criterion, "empty run", || assert_eq!(program.run(&options).unwrap().report.status, Status::Ok));
     let spawn = median_time(criterion, "empty spawn", || assert!(Command::new(&binary).status().unwrap().success()));
@@ -37,8 +39,18 @@ pub fn host_memory(_: &mut Criterion) {
                 serde_json::from_slice(&std::fs::read(folder.path().join(file)).unwrap()).unwrap();
             Bytes(report[key].as_u64().unwrap())
         };
-        let (host, guest) = (figure("host.json", "peak_rss_bytes"), figure("guest.json", "memory_bytes"));
+        let host = figure("host.json", "peak_rss_bytes");
+        let guest = figure("guest.json", "memory_bytes");
         let ratio = host.0 as f64 / (2 * guest.0 + Bytes::mib(100).0) as f64;
         println!("ratio: host memory, {name}: {host} / (2 x {guest} + 100 MiB) = {ratio:.2} (target: under 1)");
     }
+}
+
+pub fn cached_command(criterion: &mut Criterion) {
+    let folder = tempfile::tempdir().unwrap();
+    let executable = native("#include <stdio.h>\nint main(void) { puts(\"hello\"); }", folder.path());
+    let run = |command: &mut Command| assert!(command.current_dir(&folder).output().unwrap().status.success());
+    let whole = median_time(criterion, "cached command", || run(fuelgauge().args(["run", "native.c"])));
+    let spawn = median_time(criterion, "cached command's native build", || run(&mut Command::new(&executable)));
+    print_ratio("`fuelgauge run` of a cached C source against its native build", whole, spawn, "as low as can be");
 }

@@ -11,6 +11,9 @@ int user_main(int, char **) __asm__("__main_argc_argv");
 #elif defined(FORM_ENVIRONMENT)
 int user_main(int, char **, char **) __asm__("main");
 #define CALL user_main(count, arguments, __wasilibc_get_environ())
+#elif defined(FORM_COUNT)
+int user_main(int) __asm__("main");
+#define CALL user_main(count)
 #elif defined(FORM_VOID)
 void user_main(void) __asm__("main");
 #define CALL (user_main(), 0)

@@ -1,9 +1,10 @@
 // The guest's allocator. Linear memory never shrinks and its peak is the memory figure, so this grows it only
 // when nothing that is free will do, and then by the least whole number of pages.
 //
-// A chunk is a 4-byte header and a 16-byte-aligned payload. Free neighbours merge, and free chunks wait in bins
-// by size. Small chunks are first parked unmerged, since most are wanted again at once.
+// A chunk is an 8-byte header and a 16-byte-aligned payload, as in glibc. Free neighbours merge, and free chunks
+// wait in bins by size. Small chunks are first parked unmerged, since most are wanted again at once.
 
+#include "live_bytes.h"
 #include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,7 +15,9 @@ enum : size_t {
     ADDRESS_SPACE_PAGES = 1 << 16,
     ALIGNMENT = 16,
     HEADER = sizeof(size_t),
-    MAX_REQUEST = SIZE_MAX - 2 * PAGE,
+    // A free chunk needs room for its header, two links and its last word.
+    MIN_CHUNK = 32,
+    MAX_REQUEST = (ADDRESS_SPACE_PAGES - 2) * PAGE,
     MAX_PARKED = 256,
     EXACT_BINS = 32,
     BINS = 224,
@@ -32,6 +35,8 @@ typedef struct __attribute__((may_alias)) Chunk {
 
 extern char __heap_base;
 
+struct LiveBytes __fuelgauge_live_bytes;
+
 static Chunk *parked[MAX_PARKED / ALIGNMENT + 1];
 static Chunk *bins[BINS];
 static uint32_t occupied[BINS / 32];
@@ -43,7 +48,8 @@ static size_t size_of(const Chunk *chunk) { return chunk->header & -ALIGNMENT; }
 static Chunk *at(const Chunk *chunk, size_t offset) { return (Chunk *)((uintptr_t)chunk + offset); }
 static Chunk *chunk_of(const void *payload) { return at(payload, -HEADER); }
 static size_t *word_before(const Chunk *chunk) { return &at(chunk, -HEADER)->header; }
-static size_t size_for(size_t request) { return (request + HEADER + ALIGNMENT - 1) & -ALIGNMENT; }
+static size_t with_header(size_t size) { return (size + HEADER + ALIGNMENT - 1) & -ALIGNMENT; }
+static size_t size_for(size_t request) { return request < MIN_CHUNK - HEADER ? MIN_CHUNK : with_header(request); }
 
 // Past the exact bins, each doubling of size has eight.
 static unsigned bin_of(size_t size) {
@@ -92,7 +98,7 @@ static void release(Chunk *chunk) {
 // Gives back what a used chunk has beyond `size`.
 static void trim(Chunk *chunk, size_t size) {
     size_t excess = size_of(chunk) - size;
-    if (!excess) return;
+    if (excess < MIN_CHUNK) return;
     chunk->header -= excess;
     at(chunk, size)->header = excess | USED;
     release(at(chunk, size));
@@ -127,7 +133,7 @@ static bool release_parked(void) {
 
 // The last word of memory stays out of every chunk, as room for a header that closes the heap off.
 static void start_region(uintptr_t start) {
-    top = fresh = size_for(start) - HEADER;
+    top = fresh = with_header(start) - HEADER;
     end = __builtin_wasm_memory_size(0) * PAGE - HEADER;
     if (top > end) top = fresh = end;
 }
@@ -186,11 +192,21 @@ __attribute__((noinline)) static void *allocate(size_t request) {
     return at(chunk, HEADER);
 }
 
+static void *counted(void *payload) {
+    if (payload) count_allocated(size_of(chunk_of(payload)));
+    return payload;
+}
+
+void *__fuelgauge_allocate_uncounted(size_t request) { return allocate(request); }
+void __fuelgauge_free_uncounted(void *payload) { release(chunk_of(payload)); }
+
 void *malloc(size_t request) {
-    if (request > MAX_PARKED - HEADER) return allocate(request);
-    Chunk **list = &parked[size_for(request) / ALIGNMENT], *chunk = *list;
-    if (!chunk) return allocate(request);
+    if (request > MAX_PARKED - HEADER) return counted(allocate(request));
+    size_t size = size_for(request);
+    Chunk **list = &parked[size / ALIGNMENT], *chunk = *list;
+    if (!chunk) return counted(allocate(request));
     *list = chunk->next;
+    count_allocated(size);
     return at(chunk, HEADER);
 }
 
@@ -200,6 +216,7 @@ void free(void *payload) {
     size_t size = size_of(chunk);
     // Like glibc, this catches the commonest double and wild frees, not all.
     if ((uintptr_t)payload % ALIGNMENT || !(chunk->header & USED)) __builtin_trap();
+    count_freed(size);
     if (size > MAX_PARKED) {
         release(chunk);
         return;
@@ -243,11 +260,16 @@ void *realloc(void *payload, size_t request) {
     if (request > MAX_REQUEST) return refuse(request);
     Chunk *chunk = chunk_of(payload);
     size_t size = size_for(request);
-    if (size <= size_of(chunk) || extend(chunk, size)) {
+    size_t old_size = size_of(chunk);
+    if (size <= old_size || extend(chunk, size)) {
         trim(chunk, size);
-        return payload;
+        count_freed(old_size);
+        return counted(payload);
     }
+    // A block that grows counts once towards the peak of live bytes, whether or not it has to move.
+    count_freed(old_size);
     void *moved = malloc(request);
+    __fuelgauge_live_bytes.now += old_size;
     if (!moved) return NULL;
     __builtin_memcpy(moved, payload, size_of(chunk) - HEADER);
     free(payload);
@@ -263,17 +285,18 @@ void *aligned_alloc(size_t alignment, size_t request) {
     if (alignment & (alignment - 1)) return errno = EINVAL, NULL;
     if (alignment <= ALIGNMENT) return malloc(request);
     size_t padded;
-    char *payload = allocate(__builtin_add_overflow(request, alignment, &padded) ? SIZE_MAX : padded);
+    char *payload = allocate(__builtin_add_overflow(request, alignment + 2 * MIN_CHUNK, &padded) ? SIZE_MAX : padded);
     if (!payload) return NULL;
     Chunk *front = chunk_of(payload);
     size_t gap = -(uintptr_t)payload & (alignment - 1);
     if (gap) {
+        if (gap < MIN_CHUNK) gap += alignment;
         at(front, gap)->header = (size_of(front) - gap) | USED;
         front->header = gap | (front->header & (ALIGNMENT - 1));
         release(front);
     }
     trim(at(front, gap), size_for(request));
-    return payload + gap;
+    return counted(payload + gap);
 }
 
 int posix_memalign(void **out, size_t alignment, size_t request) {
@@ -288,4 +311,4 @@ void *memalign(size_t alignment, size_t request) { return aligned_alloc(alignmen
 void *valloc(size_t request) { return aligned_alloc(PAGE, request); }
 size_t malloc_usable_size(void *payload) { return payload ? size_of(chunk_of(payload)) - HEADER : 0; }
 
-size_t __fuelgauge_heap_handed_out(void) { return fresh ? fresh - (size_for((uintptr_t)&__heap_base) - HEADER) : 0; }
+size_t __fuelgauge_heap_handed_out(void) { return fresh ? fresh - (with_header((uintptr_t)&__heap_base) - HEADER) : 0; }

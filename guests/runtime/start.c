@@ -3,7 +3,10 @@
 #include <stdlib.h>
 
 #ifdef __cplusplus
-#include <exception>
+namespace std {
+[[noreturn]] void terminate() noexcept;
+}
+
 extern "C" {
 #endif
 

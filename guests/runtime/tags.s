@@ -1,7 +1,7 @@
 # The exception tags that the compiler throws with, and expects the runtime to define.
-    .tagtype __cpp_exception i32
+    .tagtype __cpp_exception i64
     .globl __cpp_exception
 __cpp_exception:
-    .tagtype __c_longjmp i32
+    .tagtype __c_longjmp i64
     .globl __c_longjmp
 __c_longjmp:

@@ -1,13 +1,14 @@
 //! A bundle on disk: a zip whose comment, the last 64 bytes of the file, is the SHA-256 of all before it.
 
 use super::{Bundle, Manifest, VERSION};
-use crate::digest::sha256;
-use crate::error::{During, Error, Result};
-use crate::files::{Files, MAX_TOTAL};
-use crate::sandbox::{Input, Limits, MAX_MODULE, Report, RunOptions, TimeLimit};
-use crate::text::printable;
-use crate::units::Bytes;
-use sha2::{Digest, Sha256};
+use crate::model::digest::sha256;
+use crate::model::digest::sha256_of_reader;
+use crate::model::error::{During, Error, Result};
+use crate::model::files::{Files, MAX_TOTAL};
+use crate::model::limits::{Limits, TimeLimit};
+use crate::model::text::printable;
+use crate::model::units::Bytes;
+use crate::sandbox::{Input, MAX_MODULE, Report, RunOptions};
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek, Write};
 use std::path::Path;
@@ -84,15 +85,16 @@ pub(super) fn read(path: &Path) -> Result<Bundle> {
 }
 
 fn is_sealed(file: &mut File, length: u64) -> io::Result<bool> {
-    let (mut hasher, mut seal) = (Sha256::new(), Vec::new());
-    io::copy(&mut Read::by_ref(file).take(length.saturating_sub(SEAL_LENGTH as u64)), &mut hasher)?;
+    let digest = sha256_of_reader(Read::by_ref(file).take(length.saturating_sub(SEAL_LENGTH as u64)))?;
+    let mut seal = Vec::new();
     Read::by_ref(file).take(SEAL_LENGTH as u64).read_to_end(&mut seal)?;
     file.rewind()?;
-    Ok(seal == hex::encode(hasher.finalize()).as_bytes())
+    Ok(seal == digest.as_bytes())
 }
 
 fn member(archive: &mut Archive, name: &str, limit: Bytes) -> anyhow::Result<Vec<u8>> {
-    let (member, mut bytes) = (archive.by_name(name).map_err(|error| anyhow::anyhow!("{name}: {error}"))?, Vec::new());
+    let member = archive.by_name(name).map_err(|error| anyhow::anyhow!("{name}: {error}"))?;
+    let mut bytes = Vec::new();
     let fits = member.size() <= limit.0 && member.take(limit.0 + 1).read_to_end(&mut bytes)? as u64 <= limit.0;
     anyhow::ensure!(fits, "{name} is larger than the limit of {limit}");
     Ok(bytes)
@@ -111,7 +113,8 @@ fn unpack(archive: &mut Archive, manifest: Manifest) -> anyhow::Result<Bundle> {
             }
         }
     }
-    let (time, stack) = (TimeLimit::Fuel(limits.fuel), Some(limits.stack_bytes));
+    let time = TimeLimit::Fuel(limits.fuel);
+    let stack = Some(limits.stack_bytes);
     let options = RunOptions {
         stdin: Input::from_reader(archive.by_name(STDIN)?)?,
         args: given.args.clone(),
@@ -124,7 +127,8 @@ fn unpack(archive: &mut Archive, manifest: Manifest) -> anyhow::Result<Bundle> {
         ..RunOptions::default()
     };
     options.check()?;
-    let (wasm, found) = (member(archive, MODULE, MAX_MODULE)?, options.provenance());
+    let wasm = member(archive, MODULE, MAX_MODULE)?;
+    let found = options.provenance();
     anyhow::ensure!(given.module_sha256 == Some(sha256(&wasm)), "its module is not the one in its report");
     let is_same_input = (&found.input_sha256, &found.files_sha256) == (&given.input_sha256, &given.files_sha256);
     anyhow::ensure!(is_same_input, "its input is not the one in its report");

@@ -6,7 +6,7 @@ mod replay;
 
 pub use replay::{Difference, Replay, Replayed};
 
-use crate::error::Result;
+use crate::model::error::Result;
 use crate::sandbox::{Origin, Outcome, Program, Report, RunOptions, Status};
 use crate::toolchain::{Language, Submission};
 use output::OutputDigests;
@@ -41,8 +41,9 @@ struct Recipe {
 
 impl Recipe {
     fn of(Submission { language, entry, options, .. }: &Submission) -> Self {
-        let (std, opt, define) =
-            (options.standard.clone(), options.optimization.flag().into(), options.defines.clone());
+        let std = options.standard.clone();
+        let opt = options.optimization.flag().into();
+        let define = options.defines.clone();
         Recipe { language: *language, entry: entry.clone(), std, opt, define }
     }
 }
@@ -80,7 +81,8 @@ pub fn record(
 ) -> Result<Outcome> {
     let (outcome, output) = output::run_digesting(program, options, stdout, stderr)?;
     if outcome.report.status != Status::InternalError {
-        let (report, build) = (Report { host: None, ..outcome.report.clone() }, program.origin().clone());
+        let report = Report { host: None, ..outcome.report.clone() };
+        let build = program.origin().clone();
         let manifest = Manifest { version: VERSION, report, output, build, source: source.map(Recipe::of) };
         archive::write(path.as_ref(), &manifest, program.wasm(), options, source.map(|source| &source.files))?;
     }

@@ -1,9 +1,9 @@
 //! Digests of all that a run writes.
 
-use crate::digest::fingerprint;
-use crate::error::Result;
+use crate::host::shared::Shared;
+use crate::model::digest::fingerprint;
+use crate::model::error::Result;
 use crate::sandbox::{Outcome, Program, RunOptions};
-use crate::shared::Shared;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::io::{self, Write};

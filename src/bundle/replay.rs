@@ -2,10 +2,10 @@
 
 use super::Bundle;
 use super::output::{OutputDigests, run_digesting};
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
+use crate::model::text::printable;
+use crate::model::units::{Bytes, Span};
 use crate::sandbox::{Outcome, Report, RunOptions, Sandbox, Status};
-use crate::text::printable;
-use crate::units::{Bytes, Span};
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -75,7 +75,8 @@ impl Replay {
         if outcome.report.status == Status::InternalError {
             return Err(Error::Host(outcome.report.message.unwrap_or_default()));
         }
-        let (old, new) = (figures(bundle.report(), &bundle.manifest.output), figures(&outcome.report, &output));
+        let old = figures(bundle.report(), &bundle.manifest.output);
+        let new = figures(&outcome.report, &output);
         let difference = |key: &String| {
             let [recorded, replayed] = [&old, &new].map(|side| side.get(key).unwrap_or(&Value::Null).to_string());
             (recorded != replayed).then(|| Difference { key: key.clone(), recorded, replayed })
@@ -87,7 +88,8 @@ impl Replay {
 
     fn admit(&self, options: &RunOptions) -> Result<()> {
         let limits = options.check()?;
-        let (time, size) = (Duration::from_nanos(limits.time_ns), limits.memory_bytes.max(limits.output_bytes));
+        let time = Duration::from_nanos(limits.time_ns);
+        let size = limits.memory_bytes.max(limits.output_bytes);
         let refusal =
             |asked, most, flag| Err(Error::Input(format!("the bundle asks for {asked}, and {flag} allows {most}")));
         if time > self.max_time {

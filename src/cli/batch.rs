@@ -2,9 +2,9 @@
 
 use super::output::{Destination, check_apart, is_dash, say};
 use super::{Exit, progress};
+use crate::judge::Verdict;
+use crate::{Home, Sandbox, experiment};
 use anyhow::Result;
-use fuelgauge::judge::Verdict;
-use fuelgauge::{Home, Sandbox, experiment};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -40,10 +40,11 @@ impl Batch {
             batch = batch.with_jobs(jobs);
         }
         let home = Home::from_env()?;
-        let (sandbox, toolchain) = (Sandbox::new(&home)?, progress::toolchain(&home)?);
+        let sandbox = Sandbox::new(&home)?;
+        let toolchain = progress::toolchain(&home)?;
         let results = match self.resume {
             true => Box::new(batch.resume(&self.report)?),
-            false => Destination::open(&self.report)?.into_writer(),
+            false => Destination::open(&self.report)?.into_writer()?,
         };
         let bar = progress::bar("measuring", batch.total().unwrap_or(0));
         let tally = batch.run(sandbox, toolchain, results, |tally, trouble| {

@@ -4,8 +4,8 @@ use super::Exit;
 use super::flags::CompileFlags;
 use super::output::{Destination, check_apart, say};
 use super::progress;
+use crate::Home;
 use anyhow::Result;
-use fuelgauge::Home;
 use std::path::PathBuf;
 
 /// Compile a source to a WASI module, without running it

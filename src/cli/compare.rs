@@ -3,9 +3,9 @@
 use super::flags::{CompileFlags, LimitFlags};
 use super::output::{Exports, say};
 use super::{Exit, on_ctrl_c, progress};
+use crate::native::Stream;
+use crate::{Home, Sandbox, experiment};
 use anyhow::Result;
-use fuelgauge::native::Stream;
-use fuelgauge::{Home, Sandbox, experiment};
 use std::path::PathBuf;
 
 /// Measure programs by every method, idle and under load. The native builds run unconfined
@@ -52,15 +52,19 @@ impl Compare {
             [&self.report, &self.csv, &self.markdown, &self.plot],
         )?;
         let mut compare = experiment::Compare::default();
-        (compare.runs, compare.load, compare.args) = (self.runs, self.load.unwrap_or(compare.load), self.args);
-        (compare.limits, compare.cost_model) = (self.limits.limits()?, self.limits.cost_model);
+        compare.runs = self.runs;
+        compare.load = self.load.unwrap_or(compare.load);
+        compare.args = self.args;
+        compare.limits = self.limits.limits()?;
+        compare.cost_model = self.limits.cost_model.unwrap_or_default();
         let (stdin, _copy) = super::native::input(self.stdin.as_deref(), true)?;
         if let Stream::File(path) = stdin {
             compare.stdin = Some(path);
         }
         say!("warning: the native builds run unconfined, with all your rights");
         let home = Home::from_env()?;
-        let (toolchain, mut bar) = (progress::toolchain(&home)?, None);
+        let toolchain = progress::toolchain(&home)?;
+        let mut bar = None;
         // Ctrl-C could not end a set-up once it is ours to handle.
         submissions.iter().try_for_each(|submission| toolchain.install(submission.language))?;
         compare.interrupt = on_ctrl_c()?;

@@ -1,16 +1,16 @@
 //! Flags that several commands share.
 
+use crate::judge::LanguageSettings;
+use crate::model::limits::ChosenLimits;
+use crate::{CompileOptions, CostModel, Language, Limits, Optimization, Submission};
 use anyhow::Result;
-use clap::Args;
-use fuelgauge::judge::LanguageSettings;
-use fuelgauge::{Bytes, CompileOptions, CostModel, Fuel, Language, Limits, Optimization, Submission, TimeLimit};
+use clap::{ArgGroup, Args};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Compiling")]
 pub struct CompileFlags {
-    /// c, cpp, python, rust, go or javascript [default: by the file's extension]
+    /// c, cpp, python, rust, go, javascript, typescript, java or kotlin [default: by the file's extension]
     #[arg(long)]
     pub language: Option<Language>,
     /// The language standard, such as c++17, or Rust's edition [default: gnu17, gnu++20, 2021]
@@ -25,6 +25,9 @@ pub struct CompileFlags {
     /// A folder of pure-Python libraries
     #[arg(long, value_name = "FOLDER")]
     python_path: Vec<PathBuf>,
+    /// A package of pure Python, which pip fetches on first use
+    #[arg(long, value_name = "NAME==VERSION")]
+    python_package: Vec<String>,
     /// The main file, where a folder holds several programs
     #[arg(long, value_name = "NAME")]
     pub entry: Option<String>,
@@ -32,26 +35,25 @@ pub struct CompileFlags {
 
 impl CompileFlags {
     pub fn options(&self) -> CompileOptions {
-        let mut options = CompileOptions::default();
-        options.standard.clone_from(&self.std);
-        options.optimization = self.opt.unwrap_or_default();
-        options.defines.clone_from(&self.define);
-        options.python_path.clone_from(&self.python_path);
-        options
+        CompileOptions {
+            standard: self.std.clone(),
+            optimization: self.opt.unwrap_or_default(),
+            defines: self.define.clone(),
+            python_path: self.python_path.clone(),
+            python_packages: self.python_package.clone(),
+        }
     }
 
     /// Where submissions are in several languages, a standard is for the one that it names.
     pub fn settings_for(&self, language: Language) -> LanguageSettings {
-        let mut settings = LanguageSettings::default();
-        let named = |standard: &String| match standard.parse::<u32>() {
-            Ok(_) => Language::Rust,
-            Err(_) if standard.contains("++") => Language::Cpp,
-            Err(_) => Language::C,
-        };
-        settings.std = self.std.clone().filter(|standard| named(standard) == language);
-        (settings.opt, settings.define) = (self.opt, self.define.clone());
-        settings.python_path.clone_from(&self.python_path);
-        settings
+        LanguageSettings {
+            std: self.std.clone().filter(|standard| language.is_named_by(standard)),
+            opt: self.opt,
+            define: self.define.clone(),
+            python_path: self.python_path.clone(),
+            python_packages: self.python_package.clone(),
+            ..LanguageSettings::default()
+        }
     }
 
     pub fn submission(&self, path: &Path) -> Result<Submission> {
@@ -65,45 +67,19 @@ impl CompileFlags {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Limits")]
+#[command(next_help_heading = "Limits", group = ArgGroup::new("time").args(["time_limit", "fuel_limit"]))]
 pub struct LimitFlags {
-    /// Virtual time, such as 2s or 500ms [default: 10s]
-    #[arg(long, value_name = "TIME", value_parser = duration, allow_hyphen_values = true)]
-    time_limit: Option<Duration>,
-    /// The time limit as fuel
-    #[arg(long, value_name = "FUEL", conflicts_with = "time_limit", allow_hyphen_values = true)]
-    fuel_limit: Option<Fuel>,
-    /// Static data, heap and stack together [default: 256MiB]
-    #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
-    pub memory_limit: Option<Bytes>,
-    /// The stack alone [default: the memory limit]
-    #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
-    pub stack_limit: Option<Bytes>,
-    /// Standard output, standard error and files together [default: 16MiB]
-    #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
-    pub output_limit: Option<Bytes>,
-    /// The prices that fuel is counted in
-    #[arg(long, value_name = "NAME", default_value = CostModel::default().name())]
-    pub cost_model: CostModel,
+    #[command(flatten)]
+    pub chosen: ChosenLimits,
+    /// The prices that fuel is counted in [default: those of the baseline or the saved limits, or else v2]
+    #[arg(long, value_name = "NAME")]
+    pub cost_model: Option<CostModel>,
 }
 
 impl LimitFlags {
-    pub fn time(&self) -> Option<TimeLimit> {
-        self.time_limit.map(TimeLimit::Time).or(self.fuel_limit.map(TimeLimit::Fuel))
-    }
-
     pub fn limits(&self) -> Result<Limits> {
-        let mut limits = Limits::default();
-        limits.time = self.time().unwrap_or(limits.time);
-        limits.memory = self.memory_limit.unwrap_or(limits.memory);
-        limits.stack = self.stack_limit;
-        limits.output = self.output_limit.unwrap_or(limits.output);
-        limits.apply(self.cost_model)?;
+        let limits = self.chosen.over(Limits::default())?;
+        limits.apply(self.cost_model.unwrap_or_default())?;
         Ok(limits)
     }
-}
-
-pub fn duration(text: &str) -> Result<Duration, String> {
-    let duration = humantime::parse_duration(text.trim()).ok().filter(|duration| !duration.is_zero());
-    duration.ok_or_else(|| "expected a time above zero with its unit, such as 2s, 1.5s or 500ms".into())
 }

@@ -3,8 +3,8 @@
 use super::Exit;
 use super::judging::JudgingFlags;
 use super::output::{Exports, json};
+use crate::judge::{Handin, Verdict};
 use anyhow::Result;
-use fuelgauge::judge::{Handin, Verdict};
 use std::path::PathBuf;
 
 /// Grade submissions against a problem
@@ -39,7 +39,8 @@ pub struct Judge {
 
 impl Judge {
     pub fn execute(self) -> Result<Exit> {
-        let (problem, mut handins) = (self.judging.problem(&self.problem)?, Vec::new());
+        let problem = self.judging.problem(&self.problem)?;
+        let mut handins = Vec::new();
         for path in &self.submissions {
             handins.extend(if self.class { Handin::class(path)? } else { vec![Handin::open(path)?] });
         }

@@ -1,9 +1,11 @@
 //! The flags that `judge` and `verify` share. Most match a key of `fuelgauge.toml`, and overrule it.
 
-use super::flags::{CompileFlags, LimitFlags, duration};
+use super::flags::{CompileFlags, LimitFlags};
 use super::progress;
-use fuelgauge::judge::{Compare, Judge, Problem, Protocol, Settings};
-use fuelgauge::{Bytes, Home, Language, Sandbox, TimeLimit};
+use crate::job::{Grading, Runner};
+use crate::judge::{CompareMode, Judge, Problem, Protocol, Settings};
+use crate::model::amount::parse_duration;
+use crate::{Bytes, Home, Language, Sandbox};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -23,7 +25,7 @@ pub struct JudgingFlags {
     seed: u64,
     /// What must match the answer: tokens, lines, exact or numbers [default: tokens]
     #[arg(long, value_name = "MODE")]
-    compare: Option<Compare>,
+    compare: Option<CompareMode>,
     /// Tell `a` from `A` in tokens
     #[arg(long)]
     case_sensitive: bool,
@@ -58,7 +60,7 @@ pub struct JudgingFlags {
     #[arg(long)]
     verbatim: bool,
     /// The time limit of one language, such as python=20s
-    #[arg(long, value_name = "LANGUAGE=TIME", value_parser = |text: &str| for_language(text, duration))]
+    #[arg(long, value_name = "LANGUAGE=TIME", value_parser = |text: &str| for_language(text, parse_duration))]
     time_limit_for: Vec<(Language, Duration)>,
     /// The memory limit of one language
     #[arg(long, value_name = "LANGUAGE=SIZE", value_parser = |text: &str| for_language(text, str::parse::<Bytes>))]
@@ -75,21 +77,20 @@ fn for_language<T>(text: &str, parse: impl Fn(&str) -> Result<T, String>) -> Res
 }
 
 impl JudgingFlags {
-    pub fn problem(&self, path: &Path) -> fuelgauge::Result<Problem> {
-        let mut settings = Settings::default();
-        match self.limits.time() {
-            Some(TimeLimit::Time(time)) => settings.time_limit = Some(time),
-            Some(TimeLimit::Fuel(fuel)) => settings.fuel_limit = Some(fuel),
-            _ => {}
-        }
-        (settings.memory_limit, settings.stack_limit) = (self.limits.memory_limit, self.limits.stack_limit);
-        (settings.output_limit, settings.points) = (self.limits.output_limit, self.points);
-        (settings.compare, settings.tolerance, settings.protocol) = (self.compare, self.tolerance, self.protocol);
-        (settings.case_sensitive, settings.verbatim) =
-            (self.case_sensitive.then_some(true), self.verbatim.then_some(true));
-        (settings.checker, settings.interactor) = (self.checker.clone(), self.interactor.clone());
-        (settings.input_file, settings.output_file) = (self.input_file.clone(), self.output_file.clone());
-        (settings.before, settings.after) = (self.before.clone(), self.after.clone());
+    pub fn problem(&self, path: &Path) -> crate::Result<Problem> {
+        let mut settings = Settings::of_limits(self.limits.chosen);
+        settings.points = self.points;
+        settings.compare = self.compare;
+        settings.tolerance = self.tolerance;
+        settings.protocol = self.protocol;
+        settings.case_sensitive = self.case_sensitive.then_some(true);
+        settings.verbatim = self.verbatim.then_some(true);
+        settings.checker = self.checker.clone();
+        settings.interactor = self.interactor.clone();
+        settings.input_file = self.input_file.clone();
+        settings.output_file = self.output_file.clone();
+        settings.before = self.before.clone();
+        settings.after = self.after.clone();
         settings.entry.clone_from(&self.compile.entry);
         settings.languages =
             Language::ALL.iter().map(|&language| (language, self.compile.settings_for(language))).collect();
@@ -103,17 +104,16 @@ impl JudgingFlags {
 
     /// Gives `work` a judge that shows its progress under `title`.
     pub fn with_judge<T>(&self, title: &str, work: impl FnOnce(Judge<'_>) -> T) -> anyhow::Result<T> {
-        let (home, bar) = (Home::from_env()?, OnceLock::new());
-        let (sandbox, toolchain) = (Sandbox::new(&home)?, progress::toolchain(&home)?);
-        let judge = Judge::new(&sandbox, &toolchain).with_all_cases(self.all).with_seed(self.seed);
-        let judge = judge.with_cost_model(self.limits.cost_model).with_progress(|done, total| {
+        let home = Home::from_env()?;
+        let bar = OnceLock::new();
+        let runner = Runner::new(Sandbox::new(&home)?, progress::toolchain(&home)?);
+        let grading =
+            Grading { threads: self.jobs, all_cases: self.all, seed: self.seed, cost_model: self.limits.cost_model };
+        let judge = runner.judge(&grading).with_progress(|done, total| {
             let bar = bar.get_or_init(|| progress::bar(title, total.max(1)));
             bar.set_length(total);
             bar.set_position(done);
         });
-        Ok(work(match self.jobs {
-            Some(jobs) => judge.with_jobs(jobs),
-            None => judge,
-        }))
+        Ok(work(judge))
     }
 }

@@ -60,7 +60,7 @@ enum Command {
 
 /// The process's exit status.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
+enum Exit {
     Success,
     ProgramFailed,
     ToolFailed,
@@ -75,8 +75,8 @@ impl Exit {
 }
 
 /// From now on, Ctrl-C and a request to terminate raise this instead of ending the process.
-fn on_ctrl_c() -> anyhow::Result<fuelgauge::Interrupt> {
-    let interrupt = fuelgauge::Interrupt::default();
+fn on_ctrl_c() -> anyhow::Result<crate::Interrupt> {
+    let interrupt = crate::Interrupt::default();
     let raised = interrupt.clone();
     ctrlc::set_handler(move || raised.raise())?;
     Ok(interrupt)
@@ -88,7 +88,11 @@ impl From<Exit> for ExitCode {
     }
 }
 
-pub fn main() -> Exit {
+pub fn main() -> ExitCode {
+    execute().into()
+}
+
+fn execute() -> Exit {
     let result = match Arguments::try_parse() {
         Ok(arguments) => match arguments.command {
             Command::Run(command) => command.execute(),

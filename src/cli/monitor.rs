@@ -1,11 +1,11 @@
 //! `fuelgauge monitor`
 
-use super::flags::duration;
 use super::output::{Exports, json, say};
 use super::{Exit, on_ctrl_c, progress};
+use crate::model::amount::parse_duration;
+use crate::native::monitor::{self, End, MonitorReport, Sample, Target};
+use crate::native::{Command, Status, Stream};
 use anyhow::{Result, bail};
-use fuelgauge::native::monitor::{self, End, Report, Sample, Target};
-use fuelgauge::native::{Command, Status, Stream};
 use indicatif::{MultiProgress, ProgressBar};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -51,17 +51,17 @@ pub struct Monitor {
 #[derive(serde::Serialize)]
 struct Reports<'a> {
     #[serde(flatten)]
-    first: &'a Report,
+    first: &'a MonitorReport,
     #[serde(skip_serializing_if = "Option::is_none")]
-    devices: Option<&'a [Report]>,
+    devices: Option<&'a [MonitorReport]>,
 }
 
 impl Monitor {
     pub fn execute(self) -> Result<Exit> {
         let exports = Exports::open(&self.command, [&self.report, &self.csv, &self.plot])?;
         let devices = self.devices()?;
-        let mut plan = monitor::Monitor::default();
-        (plan.interval, plan.count, plan.interrupt) = (self.interval, self.count, on_ctrl_c()?);
+        let interrupt = on_ctrl_c()?;
+        let mut plan = monitor::Monitor { interval: self.interval, count: self.count, interrupt, ..Default::default() };
         plan.check()?;
         plan.target = match (self.pid, self.name.clone().or(self.package.clone())) {
             (Some(id), _) => Target::Process(id),
@@ -73,13 +73,14 @@ impl Monitor {
             Some((program, args)) => self.watch_command(plan, Command::new(program, args), exports.takes_stdout())?,
             None => (self.watch_all(&plan, devices), Exit::Success),
         };
-        let (mut reports, mut failures) = (Vec::new(), Vec::new());
+        let mut reports = Vec::new();
+        let mut failures = Vec::new();
         results
             .into_iter()
             .for_each(|result| result.map_or_else(|error| failures.push(error.to_string()), |it| reports.push(it)));
         if let Some(first) = reports.first() {
             let all = Reports { first, devices: first.device.is_some().then_some(&reports) };
-            let summaries: Vec<_> = reports.iter().map(Report::to_string).collect();
+            let summaries: Vec<_> = reports.iter().map(MonitorReport::to_string).collect();
             exports.write(
                 &summaries.join("\n"),
                 [&|| json(&all), &|| monitor::csv(&reports), &|| monitor::svg(&reports)],
@@ -104,12 +105,13 @@ impl Monitor {
         }
     }
 
-    fn watch_all(&self, plan: &monitor::Monitor, devices: Vec<String>) -> Vec<fuelgauge::Result<Report>> {
+    fn watch_all(&self, plan: &monitor::Monitor, devices: Vec<String>) -> Vec<crate::Result<MonitorReport>> {
         let places = if devices.is_empty() { vec![None] } else { devices.into_iter().map(Some).collect() };
         let display = MultiProgress::new();
         std::thread::scope(|scope| {
             let watch = |device| {
-                let (mut plan, bar) = (plan.clone(), display.add(self.bar()));
+                let mut plan = plan.clone();
+                let bar = display.add(self.bar());
                 plan.device = device;
                 scope.spawn(move || plan.run(|sample| show(&bar, plan.device.as_deref(), sample)))
             };
@@ -123,11 +125,13 @@ impl Monitor {
         mut plan: monitor::Monitor,
         mut command: Command,
         stdout_is_taken: bool,
-    ) -> Result<(Vec<fuelgauge::Result<Report>>, Exit)> {
+    ) -> Result<(Vec<crate::Result<MonitorReport>>, Exit)> {
         command.stdout = if stdout_is_taken { Stream::Stderr } else { Stream::Inherit };
-        (command.stdin, command.stderr) = (super::native::input(None, false)?.0, Stream::Inherit);
+        command.stdin = super::native::input(None, false)?.0;
+        command.stderr = Stream::Inherit;
         command.limits.wall_time = Duration::MAX;
-        let (running, bar) = (command.start()?, self.bar());
+        let running = command.start()?;
+        let bar = self.bar();
         plan.target = Target::Tree(running.id());
         let (run, report) = plan.run_during(running, |sample| show(&bar, None, sample));
         drop(bar);
@@ -154,5 +158,5 @@ fn show(bar: &ProgressBar, device: Option<&str>, sample: &Sample) {
 
 /// `top`, `pidstat` and `vmstat` all take plain seconds here.
 fn interval(text: &str) -> Result<Duration, String> {
-    duration(text).or_else(|error| duration(&format!("{text}s")).map_err(|_| error))
+    parse_duration(text).or_else(|error| parse_duration(&format!("{text}s")).map_err(|_| error))
 }

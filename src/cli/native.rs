@@ -1,11 +1,11 @@
 //! `fuelgauge native`
 
-use super::flags::duration;
 use super::output::{Destination, check_apart, is_dash, say, say_regions};
 use super::{Exit, on_ctrl_c, progress};
+use crate::model::amount::parse_duration;
+use crate::native::{Command, Limits, NativeReport, Status, Stream};
+use crate::{Bytes, Span, Summary};
 use anyhow::{Context, Result};
-use fuelgauge::native::{Command, Limits, Report, Status, Stream};
-use fuelgauge::{Bytes, Span, Summary};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -34,10 +34,10 @@ pub struct Native {
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     /// Wall time of each run [default: 1h]
-    #[arg(long, value_name = "TIME", value_parser = duration, allow_hyphen_values = true, help_heading = "Limits")]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true, help_heading = "Limits")]
     time_limit: Option<Duration>,
     /// User and system time of all the processes together
-    #[arg(long, value_name = "TIME", value_parser = duration, allow_hyphen_values = true, help_heading = "Limits")]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true, help_heading = "Limits")]
     cpu_limit: Option<Duration>,
     /// Memory of all the processes together
     #[arg(long, value_name = "SIZE", allow_hyphen_values = true, help_heading = "Limits")]
@@ -55,7 +55,9 @@ impl Native {
         let rounds = u64::from(self.warmup) + u64::from(self.runs);
         let mut command = Command::new(&self.command[0], &self.command[1..]);
         let (stdin, _copy) = input(self.stdin.as_deref(), rounds > 1)?;
-        (command.stdin, command.stderr, command.limits) = (stdin, Stream::Inherit, self.limits()?);
+        command.stdin = stdin;
+        command.stderr = Stream::Inherit;
+        command.limits = self.limits()?;
         command.stdout = match &self.stdout {
             Some(path) if !is_dash(path) => Stream::File(path.clone()),
             None if rounds > 1 => Stream::Null,
@@ -66,7 +68,7 @@ impl Native {
         let bar = (rounds > 1).then(|| progress::bar("measuring", rounds));
         let report = command.measure(self.warmup, self.runs, || bar.iter().for_each(|bar| bar.inc(1)))?;
         drop(bar);
-        destination.map_or(Ok(()), |mut destination| destination.write_json(&report))?;
+        destination.map_or(Ok(()), |destination| destination.write_json(&report))?;
         show(&report);
         Ok(match report.overall.status {
             Status::Ok => Exit::Success,
@@ -83,7 +85,9 @@ impl Native {
         );
         let mut limits = Limits::default();
         limits.wall_time = self.time_limit.unwrap_or(limits.wall_time);
-        (limits.cpu_time, limits.memory, limits.output) = (self.cpu_limit, self.memory_limit, self.output_limit);
+        limits.cpu_time = self.cpu_limit;
+        limits.memory = self.memory_limit;
+        limits.output = self.output_limit;
         Ok(limits)
     }
 }
@@ -102,7 +106,7 @@ pub fn input(given: Option<&Path>, needed_again: bool) -> Result<(Stream, Option
     Ok((Stream::File(copy.path().to_owned()), Some(copy)))
 }
 
-fn show(report: &Report) {
+fn show(report: &NativeReport) {
     let run = &report.overall;
     let time = |nanos: f64| Span(Duration::from_nanos(nanos as u64)).to_string();
     let size = |bytes: f64| Bytes(bytes as u64).to_string();

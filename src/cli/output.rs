@@ -1,7 +1,7 @@
 //! Writing to the terminal and to report files.
 
+use crate::{Region, Span};
 use anyhow::{Context, Result};
-use fuelgauge::{Region, Span};
 use serde::Serialize;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -21,10 +21,12 @@ pub fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// A file, or standard output for `-`. It is opened before the work, so that a bad path wastes none.
+/// A file, or standard output for `-`. It is opened before the work, so that a bad path wastes none. It keeps its old
+/// content until something is written, so that an interrupt loses nothing.
 pub struct Destination {
     name: String,
-    writer: Box<dyn Write + Send>,
+    /// `None` for standard output.
+    file: Option<File>,
 }
 
 impl Destination {
@@ -32,8 +34,9 @@ impl Destination {
         if is_dash(path) {
             return Ok(Self::stdout());
         }
-        let file = File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Destination { name: path.display().to_string(), writer: Box::new(BufWriter::new(file)) })
+        let file = File::options().write(true).create(true).truncate(false).open(path);
+        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Destination { name: path.display().to_string(), file: Some(file) })
     }
 
     pub fn open_if(path: Option<&Path>) -> Result<Option<Self>> {
@@ -41,19 +44,25 @@ impl Destination {
     }
 
     pub fn stdout() -> Self {
-        Destination { name: "to standard output".into(), writer: Box::new(io::stdout()) }
+        Destination { name: "to standard output".into(), file: None }
     }
 
-    pub fn into_writer(self) -> Box<dyn Write + Send> {
-        self.writer
+    /// Empties the file.
+    pub fn into_writer(self) -> Result<Box<dyn Write + Send>> {
+        let Some(file) = self.file else { return Ok(Box::new(io::stdout())) };
+        // A pipe or a device has no length to set.
+        let emptied = file.metadata().and_then(|metadata| if metadata.is_file() { file.set_len(0) } else { Ok(()) });
+        emptied.with_context(|| format!("cannot write {}", self.name))?;
+        Ok(Box::new(BufWriter::new(file)))
     }
 
-    pub fn write(&mut self, content: impl AsRef<[u8]>) -> Result<()> {
-        let written = self.writer.write_all(content.as_ref()).and_then(|()| self.writer.flush());
-        written.with_context(|| format!("cannot write {}", self.name))
+    pub fn write(self, content: impl AsRef<[u8]>) -> Result<()> {
+        let refusal = format!("cannot write {}", self.name);
+        let mut writer = self.into_writer()?;
+        writer.write_all(content.as_ref()).and_then(|()| writer.flush()).context(refusal)
     }
 
-    pub fn write_json(&mut self, value: &impl Serialize) -> Result<()> {
+    pub fn write_json(self, value: &impl Serialize) -> Result<()> {
         self.write(json(value))
     }
 }
@@ -67,7 +76,8 @@ pub struct Exports<const N: usize>([Option<Destination>; N], bool);
 
 impl<const N: usize> Exports<N> {
     pub fn open(inputs: impl IntoIterator<Item = impl AsRef<Path>>, paths: [&Option<PathBuf>; N]) -> Result<Self> {
-        let (inputs, wanted): (Vec<_>, _) = (inputs.into_iter().collect(), paths.into_iter().flatten());
+        let inputs: Vec<_> = inputs.into_iter().collect();
+        let wanted = paths.into_iter().flatten();
         check_apart(&inputs.iter().map(AsRef::as_ref).collect::<Vec<_>>(), wanted.clone().map(PathBuf::as_path))?;
         let dashes = wanted.filter(|path| is_dash(path)).count();
         anyhow::ensure!(dashes <= 1, "only one format can go to standard output");
@@ -86,7 +96,7 @@ impl<const N: usize> Exports<N> {
     pub fn write(self, shown: &str, formats: [&dyn Fn() -> String; N]) -> Result<()> {
         let takes_stdout = self.takes_stdout();
         for (destination, format) in self.0.into_iter().zip(formats) {
-            destination.map_or(Ok(()), |mut destination| destination.write(format()))?;
+            destination.map_or(Ok(()), |destination| destination.write(format()))?;
         }
         if takes_stdout {
             say!("{}", shown.trim_end());
@@ -97,12 +107,14 @@ impl<const N: usize> Exports<N> {
 }
 
 pub fn say_regions(regions: &[Region]) {
-    for Region { name, calls, time_ns, heap_bytes, .. } in regions {
-        say!("  region {name:?}: {}, heap {heap_bytes}, calls {calls}", Span(Duration::from_nanos(*time_ns)));
+    for Region { name, calls, time_ns, heap_bytes, live_peak_bytes, .. } in regions {
+        let time = Span(Duration::from_nanos(*time_ns));
+        let live = live_peak_bytes.map(|peak| format!(", live peak {peak}")).unwrap_or_default();
+        say!("  region {name:?}: {time}, heap {heap_bytes}, calls {calls}{live}");
     }
 }
 
-/// Opening an output empties it, so it must not be one of the inputs.
+/// Writing an output empties it, so it must not be one of the inputs.
 pub fn check_apart<'a>(inputs: &[&Path], outputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
     for output in outputs.into_iter().filter(|output| output.is_file()) {
         let is_input = inputs.iter().any(|input| same_file::is_same_file(input, output).unwrap_or(false));

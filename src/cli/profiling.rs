@@ -1,8 +1,8 @@
 //! The flags that `run` and `replay` share to show where fuel and memory went.
 
 use super::output::{Destination, say};
+use crate::Profile;
 use anyhow::Result;
-use fuelgauge::Profile;
 use std::path::{Path, PathBuf};
 
 const TABLE_ROWS: usize = 12;
@@ -37,7 +37,7 @@ impl ProfileFlags {
         }
         let formats = [Profile::flame_graph, Profile::folded, Profile::timeline_plot];
         for (path, format) in [&self.profile, &self.folded, &self.timeline].into_iter().zip(formats) {
-            Destination::open_if(path.as_deref())?.map_or(Ok(()), |mut file| file.write(format(profile)))?;
+            Destination::open_if(path.as_deref())?.map_or(Ok(()), |file| file.write(format(profile)))?;
         }
         Ok(())
     }

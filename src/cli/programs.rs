@@ -2,8 +2,8 @@
 
 use super::flags::CompileFlags;
 use super::progress;
+use crate::{CompileError, Home, Program, Sandbox, Submission};
 use anyhow::Result;
-use fuelgauge::{CompileError, Home, Program, Sandbox, Submission};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -17,14 +17,15 @@ pub fn load(path: &Path, flags: &CompileFlags, home: &Home, sandbox: &Sandbox) -
     if flags.language.is_none() && !is_source(path) {
         return Ok(Ok(Loaded { program: sandbox.load_file(path)?, source: None }));
     }
-    let (toolchain, source) = (progress::toolchain(home)?, flags.submission(path)?);
-    let built = toolchain.build(&source)?;
-    let diagnostics = built.as_ref().map_or_else(CompileError::diagnostics, |module| module.diagnostics());
+    let toolchain = progress::toolchain(home)?;
+    let source = flags.submission(path)?;
+    let loaded = toolchain.load(&source, sandbox)?;
+    let diagnostics = match &loaded {
+        Ok(program) => program.origin().compile_output.as_deref().unwrap_or_default(),
+        Err(rejection) => rejection.diagnostics(),
+    };
     let _ = io::stderr().write_all(diagnostics.as_bytes());
-    Ok(match built {
-        Ok(module) => Ok(Loaded { program: module.load(sandbox)?, source: Some(source) }),
-        Err(rejection) => Err(rejection),
-    })
+    Ok(loaded.map(|program| Loaded { program, source: Some(source) }))
 }
 
 /// A file with no extension is taken for a module, which its content then confirms or refutes.

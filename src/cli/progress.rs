@@ -1,8 +1,8 @@
 //! Progress bars, on a terminal only.
 
 use super::output::say;
+use crate::{Home, Progress, Toolchain};
 use anyhow::Result;
-use fuelgauge::{Home, Progress, Toolchain};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;

@@ -1,12 +1,12 @@
 //! `fuelgauge replay`
 
 use super::Exit;
-use super::flags::duration;
 use super::output::{Destination, check_apart, check_folders, is_dash, say};
 use super::profiling::ProfileFlags;
+use crate::bundle::{self, Bundle};
+use crate::model::amount::parse_duration;
+use crate::{Bytes, Home, Sandbox, Tuning};
 use anyhow::Result;
-use fuelgauge::bundle::{self, Bundle};
-use fuelgauge::{Bytes, Home, Sandbox, Tuning};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -30,7 +30,7 @@ pub struct Replay {
     #[arg(long)]
     interpret: bool,
     /// The highest time limit that the bundle may ask for [default: 10m]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     max_time: Option<Duration>,
     /// The highest memory limit or output limit that it may ask for [default: 4GiB]
     #[arg(long, value_name = "SIZE")]
@@ -46,14 +46,16 @@ impl Replay {
         check_apart(&[&self.bundle], outputs.clone())?;
         check_folders(outputs.clone())?;
         let bundle = Bundle::open(&self.bundle)?;
-        let (mut replay, mut tuning) = (bundle::Replay::default(), Tuning::default());
+        let mut replay = bundle::Replay::default();
+        let mut tuning = Tuning::default();
         replay.max_time = self.max_time.unwrap_or(replay.max_time);
         replay.max_memory = self.max_memory.unwrap_or(replay.max_memory);
-        (replay.profile, tuning.interpret) = (self.profiling.is_wanted(), self.interpret);
+        replay.profile = self.profiling.is_wanted();
+        tuning.interpret = self.interpret;
         let sandbox = Sandbox::tuned(&Home::from_env()?, tuning)?;
         let replayed = replay.run(&bundle, &sandbox, self.stream(&self.stdout)?, self.stream(&self.stderr)?)?;
         let report = &replayed.outcome.report;
-        Destination::open_if(self.report.as_deref())?.map_or(Ok(()), |mut file| file.write_json(report))?;
+        Destination::open_if(self.report.as_deref())?.map_or(Ok(()), |file| file.write_json(report))?;
         say!("{}", super::run::summary(report));
         self.profiling.write(replayed.outcome.profile.as_ref())?;
         let finding: String = match replayed.differences.as_slice() {
@@ -71,7 +73,7 @@ impl Replay {
         Ok(match path {
             None => Box::new(io::sink()),
             Some(path) if is_dash(path) && self.report.as_deref().is_some_and(is_dash) => Box::new(io::stderr()),
-            Some(path) => Destination::open(path)?.into_writer(),
+            Some(path) => Destination::open(path)?.into_writer()?,
         })
     }
 }

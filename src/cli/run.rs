@@ -1,13 +1,14 @@
 //! `fuelgauge run`
 
 use super::Exit;
-use super::flags::{CompileFlags, LimitFlags, duration};
+use super::flags::{CompileFlags, LimitFlags};
 use super::output::{Destination, check_apart, check_folders, is_dash, say, say_regions};
 use super::profiling::ProfileFlags;
 use super::programs::{self, Loaded};
+use crate::experiment::Baseline;
+use crate::model::amount::parse_duration;
+use crate::{Fuel, Home, Input, Outcome, Report, RunOptions, Sandbox, Span, Status, bundle};
 use anyhow::{Context, Result};
-use fuelgauge::experiment::Baseline;
-use fuelgauge::{Fuel, Home, Input, Outcome, Report, RunOptions, Sandbox, Span, Status, bundle};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -46,7 +47,7 @@ pub struct Run {
     #[arg(long)]
     touched: bool,
     /// Real time after which fuelgauge gives up [default: 60s plus 100 times the time limit]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     watchdog: Option<Duration>,
     /// Write the run as a bundle for `replay`
     #[arg(long, value_name = "FILE")]
@@ -66,7 +67,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn execute(self) -> Result<Exit> {
+    pub fn execute(mut self) -> Result<Exit> {
         let mut inputs = vec![self.program.as_path()];
         inputs.extend(self.stdin.as_deref().into_iter().chain(self.file.iter().map(|file| named_path(file).1)));
         inputs.extend(self.baseline.as_deref());
@@ -77,10 +78,15 @@ impl Run {
             "only one format can go to standard output"
         );
         anyhow::ensure!(!self.record.as_deref().is_some_and(is_dash), "--record needs the name of a file");
-        let baseline = self.baseline.as_ref().map(|path| Baseline::open(path, self.limits.cost_model)).transpose()?;
+        let baseline = self.baseline.as_ref().map(|path| match self.limits.cost_model {
+            Some(cost_model) => Baseline::open(path, cost_model),
+            None => Baseline::read(path),
+        });
+        let baseline = baseline.transpose()?;
+        self.limits.cost_model = self.limits.cost_model.or(baseline.as_ref().map(Baseline::cost_model));
         let destination = Destination::open_if(self.report.as_deref())?;
         let outcome = self.measure().unwrap_or_else(|error| Report::internal_error(format!("{error:#}")).into());
-        let written = destination.map_or(Ok(()), |mut destination| destination.write_json(&outcome.report));
+        let written = destination.map_or(Ok(()), |destination| destination.write_json(&outcome.report));
         if outcome.report.status == Status::InternalError {
             anyhow::bail!(outcome.report.message.unwrap_or_default());
         }
@@ -111,7 +117,8 @@ impl Run {
     }
 
     fn measure(&self) -> Result<Outcome> {
-        let (mut options, home) = (self.options()?, Home::from_env()?);
+        let mut options = self.options()?;
+        let home = Home::from_env()?;
         let loaded = programs::load(&self.program, &self.compile, &home, &Sandbox::new(&home)?)?;
         options.stdin = self.input()?;
         let Loaded { program, source } = match loaded {
@@ -119,9 +126,9 @@ impl Run {
             Err(rejection) => return Ok(rejection.report(&options).into()),
         };
         let stdout = match &self.stdout {
-            Some(path) if !is_dash(path) => Destination::open(path)?.into_writer(),
+            Some(path) if !is_dash(path) => Destination::open(path)?.into_writer()?,
             _ if self.exports().any(is_dash) => Box::new(io::stderr()),
-            _ => Destination::stdout().into_writer(),
+            _ => Destination::stdout().into_writer()?,
         };
         Ok(match &self.record {
             Some(path) => bundle::record(path, &program, source.as_ref(), &options, stdout, io::stderr())?,
@@ -133,9 +140,12 @@ impl Run {
         let mut options = RunOptions::default();
         options.args.clone_from(&self.args);
         options.env = self.env.iter().cloned().collect();
-        (options.limits, options.touched, options.profile) =
-            (self.limits.limits()?, self.touched, self.profiling.is_wanted());
-        (options.seed, options.cost_model, options.watchdog) = (self.seed, self.limits.cost_model, self.watchdog);
+        options.limits = self.limits.limits()?;
+        options.touched = self.touched;
+        options.profile = self.profiling.is_wanted();
+        options.seed = self.seed;
+        options.cost_model = self.limits.cost_model.unwrap_or_default();
+        options.watchdog = self.watchdog;
         for (name, path) in self.file.iter().map(|file| named_path(file)) {
             options.files.insert_path(name, path).context("--file")?;
         }
@@ -183,8 +193,11 @@ pub fn summary(report: &Report) -> String {
     let mut lines: Vec<_> = report.warnings.iter().map(|warning| format!("warning: {warning}")).collect();
     lines.push(report.message.clone().unwrap_or_else(|| "ok".into()));
     if let (Some(total), Some(memory)) = (report.memory_bytes, report.memory) {
-        let (fuel, time) = (report.fuel.unwrap_or(Fuel(0)), Duration::from_nanos(report.time_ns.unwrap_or(0)));
-        let (heap, fixed, stack) = (memory.heap_bytes, memory.static_bytes, memory.stack_bytes);
+        let fuel = report.fuel.unwrap_or(Fuel(0));
+        let time = Duration::from_nanos(report.time_ns.unwrap_or(0));
+        let heap = memory.heap_bytes;
+        let fixed = memory.static_bytes;
+        let stack = memory.stack_bytes;
         lines.push(format!("  fuel    {fuel}"));
         lines.push(format!("  time    {} (virtual)", Span(time)));
         lines.push(format!("  memory  {total} (heap {heap}, static {fixed}, stack {stack})"));

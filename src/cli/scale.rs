@@ -3,9 +3,9 @@
 use super::flags::{CompileFlags, LimitFlags};
 use super::output::{Exports, json, say};
 use super::{Exit, programs, progress};
+use crate::experiment::{self, Class, Finding, ProgramGrowth, Sizes};
+use crate::{Home, Sandbox, Status};
 use anyhow::{Context, Result};
-use fuelgauge::experiment::{self, Class, Finding, ProgramGrowth, Sizes};
-use fuelgauge::{Home, Sandbox, Status};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -54,13 +54,16 @@ pub struct Scale {
 impl Scale {
     pub fn execute(self) -> Result<Exit> {
         let mut scale = experiment::Scale::new(self.sizes.clone());
-        (scale.options.limits, scale.options.cost_model) = (self.limits.limits()?, self.limits.cost_model);
-        (scale.options.seed, scale.options.args) = (self.seed, self.args.clone());
+        scale.options.limits = self.limits.limits()?;
+        scale.options.cost_model = self.limits.cost_model.unwrap_or_default();
+        scale.options.seed = self.seed;
+        scale.options.args = self.args.clone();
         scale.jobs = self.jobs.unwrap_or(scale.jobs);
         let exports =
             Exports::open(self.programs.iter().chain(&self.generator), [&self.report, &self.csv, &self.plot])?;
         let home = Home::from_env()?;
-        let (sandbox, mut named) = (Sandbox::new(&home)?, Vec::new());
+        let sandbox = Sandbox::new(&home)?;
+        let mut named = Vec::new();
         if let Some(path) = &self.generator {
             let loaded = programs::load(path, &CompileFlags::default(), &home, &sandbox)?;
             scale.generator = Some(loaded.context("the generator")?.program);

@@ -1,10 +1,10 @@
 //! `fuelgauge serve` and `fuelgauge worker`
 
-use super::flags::duration;
 use super::{Exit, on_ctrl_c};
+use crate::model::amount::parse_duration;
+use crate::server::{self, Database, Options};
+use crate::{Bytes, CostModel, Home, Progress, Sandbox, Toolchain};
 use anyhow::{Context, Result};
-use fuelgauge::server::{self, Database, Options};
-use fuelgauge::{Bytes, Home, Progress, Sandbox, Toolchain};
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;
 use tracing::Level;
@@ -33,7 +33,7 @@ pub struct Serve {
     #[arg(long, value_name = "HOST[:PORT]", value_delimiter = ',')]
     callback_host: Vec<String>,
     /// Delete results this long after they end, such as 30d [default: keep them]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     expire: Option<Duration>,
     #[command(flatten)]
     bounds: Bounds,
@@ -54,7 +54,7 @@ struct Bounds {
     #[arg(long, value_name = "SIZE")]
     max_problem: Option<Bytes>,
     /// The time limit that a submitter asks for [default: 15s]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     max_time: Option<Duration>,
     /// The memory limit that a submitter asks for [default: 512MiB]
     #[arg(long, value_name = "SIZE")]
@@ -62,6 +62,12 @@ struct Bounds {
     /// The output limit that a submitter asks for [default: 16MiB]
     #[arg(long, value_name = "SIZE")]
     max_output: Option<Bytes>,
+    /// The cost models that a submitter may ask for [default: all]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    cost_models: Option<Vec<CostModel>>,
+    /// A Python package that a submitter may ask for [default: none]
+    #[arg(long, value_name = "NAME==VERSION", value_delimiter = ',')]
+    python_package: Vec<String>,
 }
 
 /// Run the jobs that `serve` has queued in a shared database
@@ -86,11 +92,14 @@ struct WorkFlags {
     /// The most that the limits of running guests may add up to [default: 8GiB]
     #[arg(long, value_name = "SIZE")]
     total_memory: Option<Bytes>,
+    /// The real time that all runs of one job may take together [default: 10m]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    max_real_time: Option<Duration>,
     /// Take over the jobs of a worker that has been silent so long, from 3s to 28s [default: 15s]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     takeover: Option<Duration>,
     /// How long a stop waits for running jobs [default: 30s]
-    #[arg(long, value_name = "TIME", value_parser = duration)]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     grace: Option<Duration>,
     /// Start even if compilers cannot be confined, and so can read your files
     #[arg(long)]
@@ -107,17 +116,23 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
 
 impl Serve {
     pub fn execute(self) -> Result<Exit> {
-        let (mut options, bounds) = (self.work.options()?, self.bounds);
+        let mut options = self.work.options()?;
+        let bounds = self.bounds;
         options.listen = self.listen.or(options.listen);
-        (options.token, options.admin_token, options.public) = (self.token, self.admin_token, self.public);
-        (options.origins, options.callback_hosts, options.expire) =
-            (self.allow_origin, self.callback_host, self.expire);
+        options.token = self.token;
+        options.admin_token = self.admin_token;
+        options.public = self.public;
+        options.origins = self.allow_origin;
+        options.callback_hosts = self.callback_host;
+        options.expire = self.expire;
         options.max_queue = bounds.max_queue.unwrap_or(options.max_queue);
         options.max_body = bounds.max_body.unwrap_or(options.max_body);
         options.max_problem = bounds.max_problem.unwrap_or(options.max_problem);
         options.max_time = bounds.max_time.unwrap_or(options.max_time);
         options.max_memory = bounds.max_memory.unwrap_or(options.max_memory);
         options.max_output = bounds.max_output.unwrap_or(options.max_output);
+        options.cost_models = bounds.cost_models.unwrap_or(options.cost_models);
+        options.python_packages = bounds.python_package;
         self.work.run(options)
     }
 }
@@ -126,7 +141,8 @@ impl Worker {
     pub fn execute(self) -> Result<Exit> {
         let mut options = self.work.options()?;
         anyhow::ensure!(options.jobs > 0, "a worker needs --jobs of at least 1");
-        (options.listen, options.api) = (self.listen, false);
+        options.listen = self.listen;
+        options.api = false;
         self.work.run(options)
     }
 }
@@ -138,6 +154,7 @@ impl WorkFlags {
         let mut options = Options::new(named.context("--database")?.map_or_else(Database::in_data_folder, Ok)?);
         options.jobs = self.jobs.map_or(options.jobs, usize::from);
         options.total_memory = self.total_memory.unwrap_or(options.total_memory);
+        options.max_real_time = self.max_real_time.unwrap_or(options.max_real_time);
         options.takeover = self.takeover.unwrap_or(options.takeover);
         options.grace = self.grace.unwrap_or(options.grace);
         options.unconfined = self.unconfined;

@@ -3,8 +3,8 @@
 use super::Exit;
 use super::judging::JudgingFlags;
 use super::output::{Destination, Exports, json, say};
+use crate::judge::{Verification, VerifyReport};
 use anyhow::Result;
-use fuelgauge::judge::{Verification, VerifyReport};
 use std::path::{Path, PathBuf};
 
 /// Check packages' own submissions against their labels, and derive their time limits
@@ -26,7 +26,8 @@ pub struct Verify {
 impl Verify {
     pub fn execute(self) -> Result<Exit> {
         anyhow::ensure!(self.judging.compile.language.is_none(), "--language is for `judge`; a package names its own");
-        let (exports, mut problems) = (Exports::open(&self.problems, [&self.report])?, Vec::new());
+        let exports = Exports::open(&self.problems, [&self.report])?;
+        let mut problems = Vec::new();
         for path in &self.problems {
             let verification = self.verify(path)?;
             match verification.error.is_some() || exports.takes_stdout() {
@@ -38,7 +39,9 @@ impl Verify {
         let report = VerifyReport::new(problems);
         let submissions = || report.problems.iter().flat_map(|problem| &problem.submissions);
         let count = |agrees| submissions().filter(|submission| submission.agrees == agrees).count();
-        let (agreeing, differing, unjudged) = (count(Some(true)), count(Some(false)), count(None));
+        let agreeing = count(Some(true));
+        let differing = count(Some(false));
+        let unjudged = count(None);
         let total = format!("{agreeing} as labelled, {differing} not as labelled, {unjudged} not judged\n");
         exports.write(if submissions().next().is_some() { &total } else { "" }, [&|| json(&report)])?;
         // A submission in a language that we lack is no failure, so long as another could be judged.
@@ -60,6 +63,8 @@ impl Verify {
             }
             Ok(verification)
         })?;
-        Ok(verified.unwrap_or_else(|error| Verification::failed(&name, self.judging.limits.cost_model, &error)))
+        Ok(verified.unwrap_or_else(|error| {
+            Verification::failed(&name, self.judging.limits.cost_model.unwrap_or_default(), &error)
+        }))
     }
 }

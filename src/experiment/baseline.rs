@@ -1,10 +1,10 @@
 //! A run's figures against those of an earlier report.
 
-use crate::error::{Error, Result};
-use crate::files::read_at_most;
+use crate::model::error::{Error, Result};
+use crate::model::files::read_at_most;
+use crate::model::text::{decode, printable};
+use crate::model::units::{Bytes, Fuel};
 use crate::sandbox::{CostModel, Provenance, Report, Status};
-use crate::text::{decode, printable};
-use crate::units::{Bytes, Fuel};
 use std::path::Path;
 
 const MAX_REPORT: Bytes = Bytes::mib(32);
@@ -32,7 +32,16 @@ pub struct Standing {
 impl Baseline {
     /// Reads what `run --report` wrote. Fuel in other prices than `cost_model`'s cannot be compared, and is an error.
     pub fn open(path: impl AsRef<Path>, cost_model: CostModel) -> Result<Self> {
-        let refusal = |cause: String| Error::Input(format!("the baseline {} {cause}", path.as_ref().display()));
+        let baseline = Self::read(&path)?;
+        if baseline.cost_model() != cost_model {
+            return Err(refusal(path.as_ref(), &format!("needs --cost-model {}", baseline.cost_model().name())));
+        }
+        Ok(baseline)
+    }
+
+    /// Like [`Baseline::open`], for a caller that then runs under [`Baseline::cost_model`].
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let refusal = |cause: String| refusal(path.as_ref(), &cause);
         let report = serde_json::from_str(&decode(&read_at_most(path.as_ref(), MAX_REPORT)?));
         let report: Report = report
             .map_err(|error| refusal(format!("is not the report of a run: {}", printable(&error.to_string()))))?;
@@ -46,16 +55,19 @@ impl Baseline {
         else {
             return Err(refusal("is of a run that did not end well".into()));
         };
-        if provenance.cost_model != cost_model {
-            return Err(refusal(format!("needs --cost-model {}", provenance.cost_model.name())));
-        }
         Ok(Baseline { fuel, memory, provenance })
+    }
+
+    /// The prices that its fuel is in.
+    pub fn cost_model(&self) -> CostModel {
+        self.provenance.cost_model
     }
 
     /// `tolerance` is a fraction, such as 0.01. A run that did not end well has no standing.
     pub fn standing(&self, report: &Report, tolerance: f64) -> Option<Standing> {
         let (fuel, memory) = report.fuel.zip(report.memory_bytes).filter(|_| report.status == Status::Ok)?;
-        let (old, new) = (&self.provenance, report.provenance.as_ref()?);
+        let old = &self.provenance;
+        let new = report.provenance.as_ref()?;
         let mut standing = Standing { has_risen: false, changes: Vec::new(), warnings: Vec::new() };
         for (name, before, now, unit) in
             [("fuel", self.fuel.0, fuel.0, ""), ("memory", self.memory.0, memory.0, " bytes")]
@@ -83,4 +95,8 @@ impl Baseline {
         standing.warnings.extend(others.map(|(what, _)| format!("the baseline had another {what}")));
         Some(standing)
     }
+}
+
+fn refusal(path: &Path, cause: &str) -> Error {
+    Error::Input(format!("the baseline {} {cause}", path.display()))
 }

@@ -2,14 +2,15 @@
 
 use super::comparison::{Comparison, Figures, Method, ProgramComparison, RegionComparison};
 use super::load::Load;
-use crate::error::{During, Error, Result};
-use crate::files::read_at_most;
-use crate::interrupt::Interrupt;
+use crate::host::interrupt::Interrupt;
+use crate::host::parallel;
+use crate::model::error::{During, Error, Result};
+use crate::model::files::read_at_most;
+use crate::model::limits::Limits;
+use crate::model::stats::Summary;
 use crate::native::monitor::{Monitor, Target};
 use crate::native::{self, Measurement, Stream};
-use crate::parallel;
-use crate::sandbox::{CostModel, Input, Limits, Outcome, Program, Report, RunOptions, Sandbox, Status};
-use crate::stats::Summary;
+use crate::sandbox::{CostModel, Input, Outcome, Program, Report, RunOptions, Sandbox, Status};
 use crate::toolchain::{Submission, Toolchain, WHOLE_PROGRAM};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -76,7 +77,8 @@ impl Compare {
             return Err(Error::Input(format!("a comparison needs a run, and at most {MOST_LOAD} threads of load")));
         }
         let mut options = RunOptions { touched: true, args: self.args.clone(), ..RunOptions::default() };
-        (options.limits, options.cost_model) = (self.limits, self.cost_model);
+        options.limits = self.limits;
+        options.cost_model = self.cost_model;
         options.stdin = self.stdin.as_ref().map_or(Ok(Input::default()), Input::from_file)?;
         let rounds_each = u64::from(self.runs) * if self.load > 0 { 2 } else { 1 };
         let mut programs = Vec::new();
@@ -102,7 +104,9 @@ impl Compare {
             result.message = measured.err().or(result.message);
             programs.push(result);
         }
-        let (runs, load, cost_model) = (self.runs, self.load, self.cost_model);
+        let runs = self.runs;
+        let load = self.load;
+        let cost_model = self.cost_model;
         Ok(Comparison { schema: SCHEMA, runs, load, cores: parallel::cores().get(), cost_model, programs })
     }
 
@@ -123,8 +127,10 @@ impl Compare {
             Err(rejection) => return Ok(Err(format!("natively, {rejection}"))),
         };
         words.extend(self.args.iter().map(Into::into));
-        let (mut command, output) = (native::Command::new(&words[0], &words[1..]), folder.join("stdout"));
-        (command.folder, command.interrupt) = (Some(folder.to_owned()), self.interrupt.clone());
+        let mut command = native::Command::new(&words[0], &words[1..]);
+        let output = folder.join("stdout");
+        command.folder = Some(folder.to_owned());
+        command.interrupt = self.interrupt.clone();
         command.stdout = Stream::File(output.clone());
         if let Some(path) = &self.stdin {
             command.stdin = Stream::File(std::path::absolute(path).during("find", path)?);
@@ -146,7 +152,8 @@ impl Compare {
             Err(cause) => return Ok(Err(cause)),
         };
         result.message = first_difference(&read_at_most(&pair.output, self.limits.output)?, &first.stdout);
-        (result.outputs_agree, result.fuel) = (Some(result.message.is_none()), first.report.fuel);
+        result.outputs_agree = Some(result.message.is_none());
+        result.fuel = first.report.fuel;
         let in_native = |name: &str| native.regions.iter().find(|region| region.name == name).cloned();
         let regions = first.report.regions.into_iter();
         result.regions =
@@ -234,10 +241,11 @@ impl Round {
 /// Line endings aside, since a Windows build writes CRLF.
 fn first_difference(native: &[u8], sandbox: &[u8]) -> Option<String> {
     use bstr::ByteSlice;
-    let (mut native, mut sandbox) = (native.lines(), sandbox.lines());
+    let mut native = native.lines();
+    let mut sandbox = sandbox.lines();
     let mut pairs =
         (1..).map(|number| (number, native.next(), sandbox.next())).take_while(|it| it.1.or(it.2).is_some());
     let (number, native, sandbox) = pairs.find(|(_, native, sandbox)| native != sandbox)?;
-    let shown = |line: Option<&[u8]>| line.map_or("nothing".into(), crate::text::quoted);
+    let shown = |line: Option<&[u8]>| line.map_or("nothing".into(), crate::model::text::quoted);
     Some(format!("the outputs differ at line {number}: {} natively, {} in the sandbox", shown(native), shown(sandbox)))
 }

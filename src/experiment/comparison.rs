@@ -1,8 +1,8 @@
 //! What comparing the methods gives.
 
-use crate::regions::Region;
+use crate::model::regions::Region;
+use crate::model::stats::Summary;
 use crate::sandbox::CostModel;
-use crate::stats::Summary;
 use serde::{Deserialize, Serialize};
 
 /// A way to measure time or space.

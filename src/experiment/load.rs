@@ -1,7 +1,7 @@
 //! A busy machine, made of threads of this process so that it cannot outlive it.
 
-use crate::error::{Error, Result};
-use crate::interrupt::Interrupt;
+use crate::host::interrupt::Interrupt;
+use crate::model::error::{Error, Result};
 use std::thread::JoinHandle;
 
 pub(super) struct Load {

@@ -4,7 +4,6 @@ mod baseline;
 mod batch;
 mod compare;
 mod comparison;
-pub(crate) mod job;
 mod load;
 mod presentation;
 mod scale;

@@ -1,11 +1,11 @@
 //! A comparison as tables, a spreadsheet and a plot.
 
 use super::comparison::{Comparison, Figures, Method, ProgramComparison};
-use crate::plot::{BarPanel, bars};
-use crate::regions::Region;
-use crate::stats::Summary;
-use crate::table::{Cell, Table};
-use crate::units::{Bytes, Span};
+use crate::model::regions::Region;
+use crate::model::stats::Summary;
+use crate::model::units::{Bytes, Span};
+use crate::render::plot::{BarPanel, bars};
+use crate::render::table::{Cell, Table};
 use std::time::Duration;
 
 impl std::fmt::Display for Comparison {

@@ -2,7 +2,8 @@
 
 use super::handin::Handin;
 use super::package::{Blob, Package};
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
+use crate::model::pattern::pattern;
 use regex::Regex;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -16,10 +17,6 @@ static CANVAS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^([^/]+?)(?:_(?i:late))?_(\d+)_(?:(\d+)_([^/]+)|((?:link|text)\.html))$"));
 /// What Canvas adds to the name of a file that was uploaded before.
 static UPLOADED_AGAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.+)-\d{1,2}(\.\w+)$"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 #[derive(Default)]
 struct Student {

@@ -5,43 +5,39 @@
 //! use fuelgauge::{Home, Sandbox, Toolchain};
 //!
 //! let home = Home::from_env()?;
-//! let (sandbox, toolchain) = (Sandbox::new(&home)?, Toolchain::new(&home)?);
+//! let sandbox = Sandbox::new(&home)?;
+//! let toolchain = Toolchain::new(&home)?;
 //! let report = Judge::new(&sandbox, &toolchain).grade(&Problem::open("sum")?, &Handin::class("class.zip")?)?;
 //! print!("{}", report.csv());
 //! # Ok::<(), fuelgauge::Error>(())
 //! ```
 
-mod checker;
+mod authoring;
+mod check;
 mod class;
-mod compare;
-mod expectation;
 mod export;
-mod formats;
-mod grading;
+mod grade;
 mod handin;
 mod package;
 mod problem;
-mod recording;
 mod report;
-mod schedule;
 mod scoring;
-mod settings;
-mod time_limits;
-mod trial;
-mod verify;
 
-pub use checker::Protocol;
-pub use compare::Compare;
-pub use grading::Judge;
+pub use authoring::verify::{Margin, Verification, Verified, VerifyReport};
+pub use check::checker::Protocol;
+pub use check::compare::CompareMode;
+pub use grade::Judge;
 pub use handin::Handin;
 pub use problem::Problem;
-pub use report::{CaseResult, Grade, GroupResult, JudgeReport, Verdict};
-pub use settings::{LanguageSettings, Settings};
-pub use time_limits::{LimitInForce, LimitSource};
-pub use verify::{Margin, Verification, Verified, VerifyReport};
+pub use problem::settings::{LanguageSettings, Settings};
+pub use report::{CaseResult, Grade, GroupResult, JudgeReport, LimitInForce, LimitSource, Verdict};
 
-pub(crate) use compare::Comparison;
-pub(crate) use grading::CaseObserver;
+// The first release had this name.
+pub use CompareMode as Compare;
+
+pub(crate) use check::compare::Comparison;
+pub(crate) use grade::CaseObserver;
+pub(crate) use grade::driver::DriverUse;
 #[cfg(feature = "server")]
 pub(crate) use package::unzip;
 pub(crate) use problem::InlineCase;

@@ -2,10 +2,10 @@
 //!
 //! Symbolic links are resolved within that list, never by the system, so none can lead to a file of the host.
 
-use crate::error::{During, Error, Result};
-use crate::files::{is_clutter, read_at_most};
-use crate::text::{self, printable};
-use crate::units::Bytes;
+use crate::model::error::{During, Error, Result};
+use crate::model::files::{is_clutter, read_at_most};
+use crate::model::text::{self, printable};
+use crate::model::units::Bytes;
 use std::collections::{BTreeMap, HashMap};
 use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -62,7 +62,8 @@ impl Blob {
             Place::Refused(reason) => Err(Error::Input(reason.clone())),
             Place::Zipped { archive, index, name } => {
                 let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
-                let (member, mut bytes) = (archive.by_index(*index).during("unpack", name)?, Vec::new());
+                let member = archive.by_index(*index).during("unpack", name)?;
+                let mut bytes = Vec::new();
                 let stated = member.size();
                 if stated > limit.0 {
                     return Err(Error::Input(format!("{name} is larger than the limit of {limit}")));
@@ -201,7 +202,8 @@ fn too_many_files() -> Error {
 }
 
 fn folder_nodes(folder: &Path) -> Result<BTreeMap<String, Node>> {
-    let (root, mut nodes) = (folder.canonicalize().during("read", folder)?, BTreeMap::new());
+    let root = folder.canonicalize().during("read", folder)?;
+    let mut nodes = BTreeMap::new();
     let slashed = |path: &Path| path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
     let entries = walkdir::WalkDir::new(folder).min_depth(1).into_iter();
     for entry in entries.filter_entry(|entry| is_wanted(&entry.file_name().to_string_lossy())) {
@@ -214,7 +216,8 @@ fn folder_nodes(folder: &Path) -> Result<BTreeMap<String, Node>> {
             }
             entry => entry.during("list", folder)?,
         };
-        let (name, kind) = (name_of(entry.path()), entry.file_type());
+        let name = name_of(entry.path());
+        let kind = entry.file_type();
         let node = if kind.is_dir() {
             continue;
         } else if kind.is_symlink() {
@@ -240,7 +243,9 @@ fn zip_nodes(reader: Box<dyn Seekable>, label: &str) -> Result<BTreeMap<String, 
     let unreadable = |error| Error::Input(format!("{label} is neither a folder nor a zip that can be read: {error}"));
     let archive = ZipArchive::new(reader).map_err(unreadable)?;
     let count = Some(archive.len()).filter(|&count| count <= MAX_ENTRIES).ok_or_else(too_many_files)?;
-    let (archive, mut nodes, mut unpacked) = (Arc::new(Mutex::new(archive)), BTreeMap::new(), 0u64);
+    let archive = Arc::new(Mutex::new(archive));
+    let mut nodes = BTreeMap::new();
+    let mut unpacked = 0u64;
     for index in 0..count {
         let (stored, is_link) = {
             let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
@@ -309,7 +314,9 @@ fn list(
 
 /// The path with every link in it followed, or `None` if that leaves the package or has no end.
 fn real_name(nodes: &BTreeMap<String, Node>, name: &str) -> Option<String> {
-    let (mut done, mut ahead, mut followed) = (Vec::new(), name.rsplit('/').collect::<Vec<_>>(), 0);
+    let mut done = Vec::new();
+    let mut ahead = name.rsplit('/').collect::<Vec<_>>();
+    let mut followed = 0;
     while let Some(part) = ahead.pop() {
         match part {
             "" | "." => continue,

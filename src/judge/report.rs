@@ -1,10 +1,11 @@
 //! What judging leaves behind.
 
-use super::time_limits::LimitInForce;
+use crate::model::units::Span;
+use crate::model::units::{Bytes, Fuel};
 use crate::sandbox::{Report, Status};
 use crate::toolchain::Language;
-use crate::units::{Bytes, Fuel};
 use serde::{Deserialize, Serialize};
+use std::time::Duration;
 
 pub(super) const SCHEMA: u32 = 1;
 
@@ -187,4 +188,49 @@ pub struct CaseResult {
     pub bundle: Option<String>,
     /// Of several passes, the one that failed, or else the slowest.
     pub run: Report,
+}
+
+/// Where a time limit came from. An earlier one here overrules a later one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum LimitSource {
+    /// A flag, or the settings that the problem was opened with.
+    Flag,
+    /// The problem's `fuelgauge.toml`.
+    Settings,
+    /// The file that `verify --save` left beside the problem.
+    Saved,
+    /// The seconds that the package states, taken as virtual time.
+    Package,
+    /// The jury's solutions, by the rule of the package's format.
+    Derived,
+    /// Nothing gave a limit.
+    Default,
+}
+
+/// A time limit, and where it came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LimitInForce {
+    /// The most fuel that a run may use.
+    pub fuel: Fuel,
+    /// `fuel` as virtual time.
+    pub time_ns: u64,
+    /// Where it came from.
+    pub source: LimitSource,
+}
+
+impl std::fmt::Display for LimitInForce {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let source = match self.source {
+            LimitSource::Flag => "as given",
+            LimitSource::Settings => "from fuelgauge.toml",
+            LimitSource::Saved => "saved by `verify`",
+            LimitSource::Package => "as the package states",
+            LimitSource::Derived => "derived from the jury's solutions",
+            LimitSource::Default => "the default",
+        };
+        write!(f, "{} ({} fuel), {source}", Span(Duration::from_nanos(self.time_ns)), self.fuel)
+    }
 }

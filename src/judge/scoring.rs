@@ -1,8 +1,15 @@
 //! From the verdicts of cases to those of groups, and to a score.
 
-use super::checker::Award;
 use super::report::{GroupResult, Verdict};
 use std::ops::Range;
+
+/// A score from a checker.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Award {
+    Score(f64),
+    /// Of the case's full score.
+    Share(f64),
+}
 
 /// What a case is worth.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -200,7 +207,8 @@ impl Walk<'_> {
             mark.score = if above(most, mark.score) { mark.score } else { most };
         }
         if !group.name.is_empty() {
-            let (name, score) = (group.name.clone(), Some(mark.score));
+            let name = group.name.clone();
+            let score = Some(mark.score);
             self.groups
                 .insert(position, GroupResult { name, verdict: mark.verdict, score, max_score: group.max_score });
         }
@@ -208,7 +216,8 @@ impl Walk<'_> {
     }
 
     fn mark_items(&mut self, group: &Group) -> Result<Mark, String> {
-        let (mut marks, mut next) = (Vec::new(), group.cases().start);
+        let mut marks = Vec::new();
+        let mut next = group.cases().start;
         for item in &group.items {
             let mark = match item {
                 Item::Group(inner) => {
@@ -217,7 +226,8 @@ impl Walk<'_> {
                 }
                 Item::Case(index) => {
                     let mark = (self.case)(*index);
-                    (self.verdicts[*index], next) = (Some(mark.verdict), index + 1);
+                    self.verdicts[*index] = Some(mark.verdict);
+                    next = index + 1;
                     mark
                 }
             };

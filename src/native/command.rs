@@ -1,13 +1,13 @@
 //! Starting a process, waiting for it, and judging it by its limits. The systems' parts are in `unix` and `windows`.
 
-use super::relay::Relay;
-use super::report::{Measurement, Report, Status};
+use super::relay::{Relay, Stream};
+use super::report::{Measurement, NativeReport, Status};
 use super::system;
-use crate::error::{During, Error, Result};
-use crate::files::read_at_most;
-use crate::interrupt::Interrupt;
-use crate::regions::{MAX_REGIONS, Region, overflow_warning};
-use crate::units::{Bytes, Span, nanos};
+use crate::host::interrupt::Interrupt;
+use crate::model::error::{During, Error, Result};
+use crate::model::files::read_at_most;
+use crate::model::regions::{MAX_REGIONS, Region, overflow_warning};
+use crate::model::units::{Bytes, Span, nanos};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::fs::File;
@@ -38,21 +38,6 @@ impl Default for Limits {
     fn default() -> Self {
         Limits { wall_time: Duration::from_secs(60 * 60), cpu_time: None, memory: None, output: None }
     }
-}
-
-/// Where one of a process's standard streams leads.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stream {
-    /// Nowhere.
-    #[default]
-    Null,
-    /// To this process's stream of the same kind.
-    Inherit,
-    /// To this process's standard error.
-    Stderr,
-    /// To a file, from its start for each run.
-    File(PathBuf),
 }
 
 /// A command to measure. It runs with all the rights of the user.
@@ -151,7 +136,7 @@ impl Command {
     /// Makes `warmup` runs that are not counted, then `runs` that are, and calls `after_each` as it goes.
     ///
     /// It stops at the first run that does not end well, and reports that one.
-    pub fn measure(&self, warmup: u32, runs: u32, mut after_each: impl FnMut()) -> Result<Report> {
+    pub fn measure(&self, warmup: u32, runs: u32, mut after_each: impl FnMut()) -> Result<NativeReport> {
         let mut measured = Vec::new();
         for round in 0..u64::from(warmup) + u64::from(runs.max(1)) {
             let run = self.start()?.wait()?;
@@ -163,7 +148,7 @@ impl Command {
             }
         }
         let words = [&self.program].into_iter().chain(&self.args);
-        Ok(Report::new(words.map(|word| word.to_string_lossy().into_owned()).collect(), measured))
+        Ok(NativeReport::new(words.map(|word| word.to_string_lossy().into_owned()).collect(), measured))
     }
 }
 
@@ -185,7 +170,8 @@ impl Running {
         run.peak_tree_bytes = run.peak_tree_bytes.max(run.peak_rss_bytes);
         let overflowed = relay.finish()?;
         if let Some((status, message)) = verdict(&run, &limits, overflowed, interrupt.is_raised()) {
-            (run.status, run.message) = (status, Some(message));
+            run.status = status;
+            run.message = Some(message);
         }
         read_regions(&scratch.path().join(REGIONS_FILE), &mut run);
         Ok(run)
@@ -228,8 +214,10 @@ fn read_regions(path: &Path, run: &mut Measurement) {
     let parse = |record: &str| {
         let mut fields = record.splitn(4, ' ');
         let mut number = || fields.next()?.parse().ok();
-        let (calls, time_ns, heap) = (number()?, number()?, number()?);
-        Some(Region { calls, time_ns, heap_bytes: Bytes(heap), name: fields.next()?.to_owned(), fuel: None })
+        let calls = number()?;
+        let time_ns = number()?;
+        let heap = number()?;
+        Some(Region { calls, time_ns, heap_bytes: Bytes(heap), name: fields.next()?.to_owned(), ..Region::default() })
     };
     let mut is_cut = false;
     for record in String::from_utf8_lossy(&records).split('\0') {

@@ -10,8 +10,15 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use command::{Command, Limits, Running, Stream};
-pub use report::{Measurement, Report, RunSummary, Status};
+pub use command::{Command, Limits, Running};
+pub use relay::Stream;
+pub use report::{Measurement, NativeReport, RunSummary, Status};
+
+// The first release had this name.
+pub use NativeReport as Report;
+
+#[cfg(unix)]
+pub(crate) use unix::supervise_if_asked;
 
 #[cfg(unix)]
 use unix as system;

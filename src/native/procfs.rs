@@ -3,7 +3,7 @@
 //! Text from a device may be cut anywhere, and cores must keep their numbers when some are offline. The procfs
 //! crate panics on the first and loses the second, so these few fields are read here.
 
-use crate::units::Bytes;
+use crate::model::units::Bytes;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -56,7 +56,8 @@ impl Stat {
 
     fn first(text: &str) -> Option<(Stat, &str)> {
         let (id, named) = text.split_once(' ')?;
-        let (id, named) = (id.parse().ok()?, named.strip_prefix('(')?);
+        let id = id.parse().ok()?;
+        let named = named.strip_prefix('(')?;
         // No name is long enough to hold a row of fields, so the first bracket that one follows is the name's end.
         named.match_indices(") ").take_while(|(end, _)| *end <= LONGEST_NAME).find_map(|(end, _)| {
             let (line, rest) = named[end + 2..].split_once('\n')?;
@@ -97,7 +98,8 @@ pub(super) fn cores(text: &str) -> BTreeMap<u32, CpuTimes> {
         let (core, rest) = line.strip_prefix("cpu")?.split_once(' ')?;
         let fields = rest.split_whitespace().map(|it| it.parse::<u64>().ok().filter(|it| it >> 48 == 0));
         let fields = fields.collect::<Option<Vec<_>>>()?;
-        let (total, steal) = (fields.get(..7)?.iter().sum(), fields.get(7).copied().unwrap_or(0));
+        let total = fields.get(..7)?.iter().sum();
+        let steal = fields.get(7).copied().unwrap_or(0);
         Some((core.parse().ok()?, CpuTimes { total, idle: fields[3], iowait: fields[4], steal }))
     };
     text.lines().filter_map(parse).collect()

@@ -1,14 +1,29 @@
 //! Connects a process's output, and counts it if there is a limit.
 
-use super::command::Stream;
-use crate::error::{During, Error, Result};
-use crate::units::Bytes;
+use crate::model::error::{During, Error, Result};
+use crate::model::units::Bytes;
 use std::fs::File;
 use std::io::{self, PipeReader, Read, Write};
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::JoinHandle;
+
+/// Where one of a process's standard streams leads.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stream {
+    /// Nowhere.
+    #[default]
+    Null,
+    /// To this process's stream of the same kind.
+    Inherit,
+    /// To this process's standard error.
+    Stderr,
+    /// To a file, from its start for each run.
+    File(PathBuf),
+}
 
 pub(super) struct Relay {
     limit: Option<Bytes>,
@@ -53,7 +68,8 @@ impl Relay {
 
     fn counted(&mut self, sink: impl Write + Send + 'static) -> Result<Stdio> {
         let (reader, writer) = io::pipe().during("create", "a pipe")?;
-        let (written, limit) = (self.written.clone(), self.limit.unwrap_or_default());
+        let written = self.written.clone();
+        let limit = self.limit.unwrap_or_default();
         self.copiers.push(std::thread::spawn(move || copy(reader, sink, &written, limit)));
         Ok(writer.into())
     }

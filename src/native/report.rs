@@ -1,8 +1,8 @@
 //! What measuring a host process gives.
 
-use crate::regions::Region;
-use crate::stats::Summary;
-use crate::units::Bytes;
+use crate::model::regions::Region;
+use crate::model::stats::Summary;
+use crate::model::units::Bytes;
 use serde::{Deserialize, Serialize};
 
 const SCHEMA: u32 = 1;
@@ -71,7 +71,7 @@ pub struct Measurement {
 /// One or more runs of a command.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Report {
+pub struct NativeReport {
     /// The version of this format.
     pub schema: u32,
     /// The program and its arguments.
@@ -99,19 +99,20 @@ pub struct RunSummary {
     pub peak_rss_bytes: Summary,
 }
 
-impl Report {
+impl NativeReport {
     pub(super) fn new(command: Vec<String>, runs: Vec<Measurement>) -> Self {
         let mut overall = runs.last().cloned().unwrap_or_default();
         let runs = if runs.len() > 1 { runs } else { Vec::new() };
         let summary = RunSummary::of(&runs);
         if let (Some(summary), Status::Ok) = (summary, overall.status) {
             overall.wall_ns = summary.wall_ns.mean as u64;
-            (overall.user_ns, overall.system_ns) = (summary.user_ns.mean as u64, summary.system_ns.mean as u64);
+            overall.user_ns = summary.user_ns.mean as u64;
+            overall.system_ns = summary.system_ns.mean as u64;
             overall.cpu_ns = overall.user_ns + overall.system_ns;
             overall.peak_rss_bytes = Bytes(summary.peak_rss_bytes.max as u64);
             overall.peak_tree_bytes = runs.iter().map(|run| run.peak_tree_bytes).max().unwrap_or_default();
         }
-        Report { schema: SCHEMA, command, overall, summary, runs }
+        NativeReport { schema: SCHEMA, command, overall, summary, runs }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::command::{Limits, Request};
 use super::report::{Measurement, Status};
-use crate::error::{During, Result};
-use crate::units::{Bytes, nanos};
+use crate::model::error::{During, Result};
+use crate::model::units::{Bytes, nanos};
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
@@ -50,7 +50,8 @@ impl Tree {
             let _ = child.kill();
             request.cannot_start(error)
         })?;
-        let (started, started_tick) = (Instant::now(), tick_count());
+        let started = Instant::now();
+        let started_tick = tick_count();
         // SAFETY: the handle is open, with the right to resume.
         if unsafe { ResumeThread(thread.as_raw_handle()) } == u32::MAX {
             return Err(request.cannot_start(io::Error::last_os_error()));
@@ -67,13 +68,14 @@ impl Tree {
     }
 
     fn watch(&mut self, must_stop: impl Fn() -> bool) -> io::Result<Measurement> {
-        let (mut run, mut members) = (Measurement::default(), Vec::new());
+        let mut run = Measurement::default();
+        let mut members = Vec::new();
         loop {
             // SAFETY: the handle is open.
             let has_ended =
                 unsafe { WaitForSingleObject(self.child.as_raw_handle(), CHECK_INTERVAL_MS) } != WAIT_TIMEOUT;
-            (run.wall_ns, run.tick_count_ns) =
-                (nanos(self.started.elapsed()), Some((tick_count() - self.started_tick) * 1_000_000));
+            run.wall_ns = nanos(self.started.elapsed());
+            run.tick_count_ns = Some((tick_count() - self.started_tick) * 1_000_000);
             let (user_ns, system_ns) = self.job_times()?;
             let over_cpu = self.limits.cpu_time.is_some_and(|limit| user_ns + system_ns > nanos(limit));
             run.status = match self.read_notices(&mut members) {
@@ -99,7 +101,10 @@ impl Tree {
 
     /// Opens each new member, so that its peak can be read after it ends. Says whether the memory limit was hit.
     fn read_notices(&self, members: &mut Vec<OwnedHandle>) -> bool {
-        let (mut notice, mut key, mut detail, mut out_of_memory) = (0, 0, null_mut(), false);
+        let mut notice = 0;
+        let mut key = 0;
+        let mut detail = null_mut();
+        let mut out_of_memory = false;
         // SAFETY: the port is open, and the pointers are to locals. For a job, `detail` is a process id.
         while unsafe { GetQueuedCompletionStatus(self.port.as_raw_handle(), &mut notice, &mut key, &mut detail, 0) }
             != 0
@@ -120,7 +125,8 @@ impl Tree {
     }
 
     fn query<T: Default>(&self, class: JOBOBJECTINFOCLASS) -> io::Result<T> {
-        let (job, mut answer) = (self.job.as_raw_handle(), T::default());
+        let job = self.job.as_raw_handle();
+        let mut answer = T::default();
         // SAFETY: the job is open, and the buffer has the size that is stated.
         check(unsafe {
             QueryInformationJobObject(job, class, (&raw mut answer).cast(), size_of::<T>() as u32, null_mut())

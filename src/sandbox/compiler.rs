@@ -1,14 +1,14 @@
 //! Runs Cranelift in a child process, since a small valid module can take it any amount of time and memory.
 //!
-//! The child is the current executable. A constructor sees a variable in its environment, compiles standard
-//! input to standard output, and exits before `main`. So programs that use the library need no second binary.
+//! The child is the current executable. It sees a variable in its environment, compiles standard input to standard
+//! output, and exits before `main`.
 
-use super::engine::{Tuning, config};
 use super::function_cache::FunctionCache;
-use crate::child::{self, Bounds, own_executable, temporary_file};
-use crate::error::{During, Error, Result};
-use crate::home::Home;
-use crate::units::Bytes;
+use super::tuning::{Tuning, config};
+use crate::host::child::{self, Bounds, own_executable, temporary_file};
+use crate::host::home::Home;
+use crate::model::error::{During, Error, Result};
+use crate::model::units::Bytes;
 use std::io::{self, Read, Seek, Write};
 use std::process::Command;
 use std::sync::Arc;
@@ -22,9 +22,10 @@ const REJECTED: i32 = 65;
 
 pub(super) fn compile(metered: &[u8], tuning: Tuning, home: &Home) -> Result<Vec<u8>> {
     let executable = own_executable()?;
-    let (mut input, mut output) = (temporary_file()?, temporary_file()?);
+    let mut input = temporary_file()?;
+    let mut output = temporary_file()?;
     input.write_all(metered).and_then(|()| input.rewind()).during("write to", std::env::temp_dir())?;
-    let threads = crate::parallel::cores().get().min(MOST_THREADS);
+    let threads = crate::host::parallel::cores().get().min(MOST_THREADS);
     let mut command = Command::new(&executable);
     command
         .env(REQUEST, format!("{} {} {}", tuning.optimize, tuning.copy_on_write, tuning.interpret))
@@ -33,7 +34,7 @@ pub(super) fn compile(metered: &[u8], tuning: Tuning, home: &Home) -> Result<Vec
         .env("RUST_BACKTRACE", "0")
         .stdin(input)
         .stdout(output.try_clone().during("start", &executable)?);
-    let ended = child::run(&mut command, BOUNDS, child::Heard::StandardError)?;
+    let ended = child::run(&mut command, BOUNDS, child::Captured::StandardError)?;
     match ended.status.code() {
         Some(0) => {
             let mut artifact = Vec::new();
@@ -41,14 +42,14 @@ pub(super) fn compile(metered: &[u8], tuning: Tuning, home: &Home) -> Result<Vec
             Ok(artifact)
         }
         Some(REJECTED) => Err(Error::Host(format!("the module could not be compiled: {}", ended.messages.trim()))),
-        _ => Err(Error::Host(format!("the module is too costly to compile: the limits are {BOUNDS}"))),
+        _ => Err(Error::Host(format!(
+            "the module is too costly to compile (the limits are {BOUNDS}), or its compiler was killed"
+        ))),
     }
 }
 
-// SAFETY: unless it is asked to compile, this only reads the environment. The rest needs the allocator, threads and
-// the standard streams, all of which the C runtime has set up before it calls an executable's constructors.
-#[ctor::ctor(unsafe)]
-fn serve_if_asked() {
+/// In a process that was started as the compiler, does that work and exits.
+pub(crate) fn compile_if_asked() {
     let Ok(request) = std::env::var(REQUEST) else { return };
     let [optimize, copy_on_write, interpret] = [0, 1, 2].map(|word| request.split(' ').nth(word) == Some("true"));
     let tuning = Tuning { optimize, copy_on_write, interpret };

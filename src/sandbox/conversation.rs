@@ -3,13 +3,13 @@
 //! They take turns on one thread. A turn ends when a guest must wait for input, or at a checkpoint of its fuel,
 //! so the order of all that they do follows from the two programs alone.
 
-use super::ending::Stop;
 use super::execution::{Execution, Outcome};
-use super::meter::Watchdog;
+use super::guest::meter::Watchdog;
 use super::options::RunOptions;
 use super::program::Program;
+use super::stop::Stop;
 use super::wasi::{Pipe, Sink, Source, Streams};
-use crate::error::Result;
+use crate::model::error::Result;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
@@ -60,7 +60,8 @@ impl Speaker<'_> {
 }
 
 impl Program {
-    /// Runs this program against `other`. A deadlock is this one's time limit, and so it is stopped if `other` rejects it.
+    /// Runs this program against `other`. A deadlock is this one's time limit, and so it is stopped if `other` rejects
+    /// it.
     pub(crate) fn converse(
         &self,
         options: &RunOptions,
@@ -68,7 +69,8 @@ impl Program {
         other_options: &RunOptions,
         is_rejection: impl Fn(u32) -> bool,
     ) -> Result<Conversation> {
-        let (forth, back) = (Pipe::default(), Pipe::default());
+        let forth = Pipe::default();
+        let back = Pipe::default();
         let streams = |input: &Pipe, output: &Pipe| Streams {
             stdin: Source::Pipe(input.clone()),
             stdout: Sink::Pipe(output.clone()),

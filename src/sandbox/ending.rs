@@ -6,45 +6,9 @@ use super::location::Trace;
 use super::program::Program;
 use super::report::{AppliedLimits, Status};
 use super::shape::PAGE;
-use super::space::{Bound, Shortfall};
-use crate::units::{Bytes, Fuel, Span};
+use super::stop::{Bound, Shortfall, Stop};
+use crate::model::units::{Bytes, Fuel, Span};
 use wasmtime::{ThrownException, Trap, WasmBacktrace};
-
-/// A reason for which the host ends a guest.
-#[derive(Debug, thiserror::Error)]
-#[error("{self:?}")]
-pub(super) enum Stop {
-    Exit(u32),
-    Signal(u32),
-    Time,
-    Memory(Shortfall),
-    Stack {
-        shortfall: Shortfall,
-        /// Its label.
-        function: Option<u32>,
-    },
-    Output {
-        needed: Bytes,
-    },
-    TooManyFiles {
-        limit: usize,
-    },
-    /// A host call was given memory that the guest does not have, with the address if that is a closed one.
-    BadPointer(Option<u32>),
-    /// It waits for a guest that waits for it.
-    Deadlock,
-    /// The guest that it was talking with has rejected it.
-    Dismissed,
-    /// Not the guest's fault.
-    Host(String),
-}
-
-impl Stop {
-    /// Whether the message names a line of source.
-    pub(super) fn has_place(&self) -> bool {
-        matches!(self, Stop::Signal(_) | Stop::BadPointer(_))
-    }
-}
 
 pub(super) struct Ending {
     pub status: Status,
@@ -80,7 +44,7 @@ impl Ending {
             ..Ending::new(Status::MemoryLimit, format!("{cause}: {}, after {}", shortfall_text(shortfall), time(fuel)))
         };
         let stop = error.downcast_ref::<Stop>();
-        let last_words = || guest.system.last_words.cause(program.0.origin.renamed.as_ref());
+        let last_words = || guest.system.last_words.cause(program.0.last_words, program.0.origin.renamed.as_ref());
         let fault = match (stop, error.downcast_ref::<Trap>()) {
             (Some(Stop::Host(message)), _) => return Ending::new(Status::InternalError, message.clone()),
             (_, Some(Trap::StackOverflow)) => {
@@ -162,6 +126,10 @@ fn locate_fault(error: &wasmtime::Error, guest: &Guest, trace: impl Fn(Option<&W
         (Some(Stop::Signal(number)), _) => Fault::new(format!("raised signal {number}"), false),
         (_, Some(Trap::MemoryOutOfBounds)) => bad_access(guest.fault_address.or_else(|| fault_address(error))),
         (_, Some(Trap::UnreachableCodeReached)) if frames.has("__assert_fail") => Fault::new("assertion failed", true),
+        (_, Some(Trap::UnreachableCodeReached)) if frames.has("__fuelgauge_deadlock") => Fault::new(LONE_WAIT, false),
+        (_, Some(Trap::UnreachableCodeReached)) if frames.has("__fuelgauge_mutual_wait") => {
+            Fault::new(MUTUAL_WAIT, false)
+        }
         (_, Some(Trap::UnreachableCodeReached)) if !frames.has("std::terminate()") || guest.throws == 0 => {
             Fault::new(if frames.has("abort") { "aborted" } else { UNREACHABLE }, true)
         }
@@ -175,6 +143,9 @@ fn locate_fault(error: &wasmtime::Error, guest: &Guest, trace: impl Fn(Option<&W
 }
 
 const DEADLOCK: &str = "time limit: the program and the interactor both wait for input; was the output flushed?";
+const LONE_WAIT: &str = "deadlock: no other thread is left that could end the wait";
+const MUTUAL_WAIT: &str =
+    "threads wait for each other, which cannot work here, since each runs to its end once it has begun; the wait is";
 const UNREACHABLE: &str = "reached code marked unreachable (a panic, or undefined behaviour such as a missing return)";
 
 fn trap_text(trap: Trap) -> String {

@@ -1,22 +1,26 @@
-//! wasmtime's configuration, and the way from a metered module to native code.
+//! The way from a metered module to native code.
 
 use super::compiler;
+use super::extension::LinkedExtension;
 use super::guest::{self, Guest};
-use super::hashing::ModuleHasher;
 use super::instrument::{Gauge, MEMORY_EXPORT, Metering, TOUCHED_EXPORT, instrument};
-use super::program::Code;
-use super::shape::{GUEST_FEATURES, Shape};
-use crate::cache::Cache;
-use crate::child::own_executable;
-use crate::digest::fingerprint;
-use crate::error::{Error, Result};
-use crate::home::Home;
-use crate::units::Bytes;
+use super::module_bytes::{MappedModule, Survey};
+use super::shape::Shape;
+use super::tuning::{Tuning, config};
+use crate::host::cache::Cache;
+use crate::host::child::own_executable;
+use crate::host::home::Home;
+use crate::host::memory_cache::MemoryCache;
+use crate::model::digest::fingerprint;
+use crate::model::error::{Error, Result};
+use crate::model::units::Bytes;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
-use wasmtime::{Config, Engine, InstancePre, Linker, Module, ModuleExport, OperatorCost, OptLevel, WasmFeatures};
+use wasmtime::{Engine, InstancePre, Linker, Module, ModuleExport};
 
 const CACHE_CAPACITY: Bytes = Bytes::gib(2);
 const LARGE_MODULE: usize = 1 << 20;
@@ -26,26 +30,6 @@ const NATIVE_STACK_PER_LOGICAL: u64 = 4;
 const LEAST_NATIVE_STACK: Bytes = Bytes::mib(64);
 /// For host functions, which run on the guest's stack.
 const HOST_STACK: Bytes = Bytes::mib(2);
-/// Enough to get from deep in a library back to the user's code.
-const BACKTRACE_FRAMES: usize = 64;
-
-/// Settings of the code generator. They change how fast a run is on the host, and none of its figures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Tuning {
-    /// Whether Cranelift optimizes. On by default.
-    pub optimize: bool,
-    /// Whether a module's data is mapped rather than copied, where the system can. On by default.
-    pub copy_on_write: bool,
-    /// Whether the code is for wasmtime's Pulley interpreter instead of this CPU. It is a second opinion, and slow.
-    pub interpret: bool,
-}
-
-impl Default for Tuning {
-    fn default() -> Self {
-        Tuning { optimize: true, copy_on_write: true, interpret: false }
-    }
-}
 
 /// Loads [`Program`](crate::Program)s. Clones share everything, and any number of threads may use one.
 ///
@@ -58,10 +42,8 @@ struct Shared {
     home: Home,
     cache: Cache,
     tuning: Tuning,
-    hasher: ModuleHasher,
     linkers: Mutex<HashMap<NativeStack, Arc<Linker<Guest>>>>,
-    /// The most recently used last.
-    interpreters: Mutex<Vec<Arc<Code>>>,
+    interpreters: MemoryCache<String, Arc<Code>>,
 }
 
 /// The size of the real stack that a guest runs on. wasmtime fixes it for each engine, so there are few sizes.
@@ -72,6 +54,34 @@ impl NativeStack {
     pub(super) fn for_limit(limit: Bytes) -> Self {
         let size = (limit.0.next_power_of_two() * NATIVE_STACK_PER_LOGICAL).max(LEAST_NATIVE_STACK.0);
         NativeStack(size.try_into().unwrap_or(usize::MAX / 2))
+    }
+}
+
+/// A module without its attached files.
+pub(super) struct Code<Native = Linked> {
+    pub sha256: String,
+    pub shape: Shape,
+    /// Its native code for each way in which it has been run.
+    variants: Mutex<HashMap<(Metering, NativeStack), Arc<Native>>>,
+}
+
+impl<Native> Code<Native> {
+    pub(super) fn new(sha256: String, shape: Shape) -> Self {
+        Code { sha256, shape, variants: Mutex::default() }
+    }
+
+    pub(super) fn variant(
+        &self,
+        metering: Metering,
+        stack: NativeStack,
+        link: impl FnOnce() -> Result<Native>,
+    ) -> Result<Arc<Native>> {
+        // The lock is held while compiling, so that parallel runs wait for one compilation.
+        let mut variants = self.variants.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(linked) = variants.get(&(metering, stack)) {
+            return Ok(linked.clone());
+        }
+        Ok(variants.entry((metering, stack)).or_insert(Arc::new(link()?)).clone())
     }
 }
 
@@ -96,41 +106,48 @@ impl Sandbox {
             home: home.clone(),
             cache,
             tuning,
-            hasher: ModuleHasher::default(),
             linkers: Mutex::default(),
-            interpreters: Mutex::default(),
+            interpreters: MemoryCache::new(KEPT_INTERPRETERS),
         })))
+    }
+
+    /// The same for this sandbox and its clones, and different for every other that exists at the same time.
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     pub(super) fn tuning(&self) -> Tuning {
         self.0.tuning
     }
 
-    pub(super) fn hasher(&self) -> &ModuleHasher {
-        &self.0.hasher
+    /// Maps an installed module. Its file is only read through when it is new or has changed.
+    pub(crate) fn map(&self, path: &Path) -> Result<MappedModule> {
+        MappedModule::open(path, |wasm, identity| self.remembered(wasm, [identity, "survey"], || Survey::of(wasm)))
     }
 
     /// The code of modules that differ only in their attached files.
     pub(super) fn shared_code(&self, sha256: &str, check: impl FnOnce() -> Result<Code>) -> Result<Arc<Code>> {
-        let mut kept = self.0.interpreters.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = kept.iter().position(|code| code.sha256 == sha256).map(|index| kept.remove(index));
-        let code = known.map_or_else(|| check().map(Arc::new), Ok)?;
-        if kept.len() == KEPT_INTERPRETERS {
-            kept.remove(0);
-        }
-        kept.push(code.clone());
-        Ok(code)
+        self.0.interpreters.get(&sha256.to_owned(), || Ok((Arc::new(check()?), 0)))
     }
 
     /// Checks a module, unless it is a large one that this executable has checked before.
     pub(super) fn shape(&self, wasm: &[u8], sha256: &str) -> Result<Shape> {
-        let key = memo_key(wasm, [sha256, "shape"]);
-        if let Some(shape) = key.as_ref().and_then(|key| serde_json::from_slice(&self.0.cache.get(key)?).ok()) {
-            return Ok(shape);
+        self.remembered(wasm, [sha256, "shape"], || Shape::of(wasm))
+    }
+
+    fn remembered<T: Serialize + DeserializeOwned>(
+        &self,
+        wasm: &[u8],
+        subject: [&str; 2],
+        find_out: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let key = memo_key(wasm, subject);
+        if let Some(known) = key.as_ref().and_then(|key| postcard::from_bytes(&self.0.cache.get(key)?).ok()) {
+            return Ok(known);
         }
-        let shape = Shape::of(wasm)?;
-        key.inspect(|key| self.0.cache.put(key, &serde_json::to_vec(&shape).expect("a shape is plain data")));
-        Ok(shape)
+        let found = find_out()?;
+        key.inspect(|key| self.0.cache.put(key, &postcard::to_stdvec(&found).expect("it is plain data")));
+        Ok(found)
     }
 
     pub(super) fn link(&self, wasm: &[u8], code: &Code, metering: Metering, stack: NativeStack) -> Result<Linked> {
@@ -144,6 +161,18 @@ impl Sandbox {
         })
     }
 
+    pub(super) fn link_extension(
+        &self,
+        wasm: &[u8],
+        code: &Code<LinkedExtension>,
+        base: &Linked,
+        metering: Metering,
+        stack: NativeStack,
+    ) -> Result<LinkedExtension> {
+        let linker = self.linker(stack)?;
+        LinkedExtension::new(self.native_code(linker.engine(), wasm, code, metering)?, base.pre.module(), linker)
+    }
+
     fn linker(&self, stack: NativeStack) -> Result<Arc<Linker<Guest>>> {
         let mut linkers = self.0.linkers.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(linker) = linkers.get(&stack) {
@@ -155,8 +184,15 @@ impl Sandbox {
         Ok(linkers.entry(stack).or_insert(Arc::new(linker)).clone())
     }
 
-    fn native_code(&self, engine: &Engine, wasm: &[u8], code: &Code, metering: Metering) -> Result<Module> {
-        let (cache, mut compatibility) = (&self.0.cache, DefaultHasher::new());
+    fn native_code<Native>(
+        &self,
+        engine: &Engine,
+        wasm: &[u8],
+        code: &Code<Native>,
+        metering: Metering,
+    ) -> Result<Module> {
+        let cache = &self.0.cache;
+        let mut compatibility = DefaultHasher::new();
         engine.precompile_compatibility_hash().hash(&mut compatibility);
         let compatibility = compatibility.finish().to_string();
         // SAFETY: the bytes are our own compiler's, fresh or from a cache that is sealed and private to this user.
@@ -196,43 +232,4 @@ impl std::fmt::Debug for Sandbox {
 
 pub(super) fn host_error(error: wasmtime::Error) -> Error {
     Error::Host(format!("the runtime failed: {}", error.root_cause()))
-}
-
-pub(super) fn config(tuning: Tuning) -> Config {
-    let mut config = Config::new();
-    config
-        .wasm_features(WasmFeatures::all(), false)
-        .wasm_features(GUEST_FEATURES, true)
-        // These two are for the code that metering adds. Guests are checked without them.
-        .wasm_multi_memory(true)
-        .wasm_branch_hinting(true)
-        .consume_fuel(true)
-        .operator_cost(nops_only())
-        .cranelift_opt_level(if tuning.optimize { OptLevel::Speed } else { OptLevel::None })
-        .memory_init_cow(tuning.copy_on_write)
-        // Closed pages must stay where they are.
-        .memory_may_move(false)
-        .wasm_backtrace_max_frames(NonZeroUsize::new(BACKTRACE_FRAMES))
-        .wasm_backtrace_details(wasmtime::WasmBacktraceDetails::Disable)
-        .native_unwind_info(cfg!(windows) && !tuning.interpret);
-    if tuning.interpret {
-        config.target(if cfg!(target_endian = "big") { "pulley64be" } else { "pulley64" }).expect("Pulley is built in");
-    }
-    config
-}
-
-/// See [`instrument`](super::instrument) for why. Table operators keep wasmtime's price of 1 for each element.
-fn nops_only() -> OperatorCost {
-    let mut cost = OperatorCost::new();
-    macro_rules! make_free {
-        ($(@$proposal:ident $operator:ident $({ $($fields:tt)* })? => $visit:ident ($($arity:tt)*))*) => {
-            $(cost.$operator = 0;)*
-        };
-    }
-    wasmparser::for_each_operator!(make_free);
-    cost.Nop = 1;
-    cost.variable.memory_copy_per_byte = 0;
-    cost.variable.memory_fill_per_byte = 0;
-    cost.variable.memory_init_per_byte = 0;
-    cost
 }

@@ -1,21 +1,24 @@
 //! One run, from instantiation to its report.
 
-use super::ending::{Ending, Stop};
+use super::ending::Ending;
 use super::engine::Linked;
+use super::extension::LinkedExtension;
+use super::guest::meter::{self, Meter, Watchdog};
+use super::guest::profiler::{self, Profiler};
+use super::guest::space::{self, Space};
 use super::guest::{Guest, hosted};
 use super::instrument::{ENTRY_EXPORTS, Gauge, Metering};
-use super::long_double;
-use super::meter::{self, Meter, Watchdog};
 use super::options::RunOptions;
 use super::profile::Profile;
-use super::profiler::{self, Profiler};
 use super::program::Program;
 use super::report::{AppliedLimits, HostUse, Provenance, Report, Status};
-use super::space::{self, Space};
-use super::wasi::{Streams, System};
-use crate::error::Result;
-use crate::files::Files;
-use crate::units::{Bytes, Fuel, nanos};
+use super::stop::Stop;
+use super::wasi::{Sink, Streams, System};
+use crate::host::shared::Shared;
+use crate::model::error::{Error, Result};
+use crate::model::files::Files;
+use crate::model::units::{Bytes, Fuel, nanos};
+use std::io::Write;
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
@@ -44,14 +47,51 @@ pub struct Outcome {
 
 impl From<Report> for Outcome {
     fn from(report: Report) -> Self {
-        let (stdout, stderr, files) = Default::default();
-        Outcome { report, stdout, stderr, files, profile: None, signal: None, filled: None }
+        Outcome {
+            report,
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            files: Files::new(),
+            profile: None,
+            signal: None,
+            filled: None,
+        }
+    }
+}
+
+impl Program {
+    /// Runs the program, and keeps what it writes in the outcome.
+    ///
+    /// An error means that the run could not start. A failure of the host after that is a report with
+    /// [`Status::InternalError`](crate::Status::InternalError).
+    pub fn run(&self, options: &RunOptions) -> Result<Outcome> {
+        Ok(Execution::start(self, options, Streams::captured(options))?.finish())
+    }
+
+    /// Like [`Program::run`], but passes standard output and standard error on as they are written.
+    pub fn run_to(
+        &self,
+        options: &RunOptions,
+        stdout: impl Write + Send + 'static,
+        stderr: impl Write + Send + 'static,
+    ) -> Result<Outcome> {
+        let stdout = Sink::Forward(Box::new(stdout));
+        let stderr = Sink::Forward(Box::new(stderr));
+        Ok(Execution::start(self, options, Streams { stdout, stderr, ..Streams::captured(options) })?.finish())
+    }
+
+    /// Like [`Program::run`], with standard error written into standard output.
+    pub(crate) fn run_merged(&self, options: &RunOptions) -> Result<Outcome> {
+        let both = Shared::<Vec<u8>>::default();
+        let outcome = self.run_to(options, both.clone(), both.clone())?;
+        Ok(Outcome { stdout: both.take(), ..outcome })
     }
 }
 
 pub(super) struct Execution {
     program: Program,
     linked: Arc<Linked>,
+    extension: Option<Arc<LinkedExtension>>,
     store: Store<Guest>,
     metering: Metering,
     limits: AppliedLimits,
@@ -63,15 +103,26 @@ pub(super) struct Execution {
 impl Execution {
     pub(super) fn start(program: &Program, options: &RunOptions, streams: Streams) -> Result<Self> {
         let limits = options.check()?;
-        let (&RunOptions { cost_model, touched, profile, .. }, checks_floor) = (options, program.is_interpreted());
+        let budget = options.budget.clone();
+        if let Some(Err(objection)) = budget.as_ref().map(|budget| budget.check(Duration::ZERO)) {
+            return Err(Error::Host(objection.to_string()));
+        }
+        let &RunOptions { cost_model, touched, profile, .. } = options;
+        let checks_floor = program.is_interpreted();
         let metering = Metering { cost_model, touched, profile, checks_floor };
-        let linked = program.linked(metering, &limits)?;
-        let watchdog = Watchdog { started: Instant::now(), patience: options.patience(&limits) };
+        let (linked, extension) = program.linked(metering, &limits)?;
+        let watchdog = Watchdog { started: Instant::now(), patience: options.patience(&limits), budget };
         let guest = Guest {
             prices: options.cost_model.prices(),
             meter: Meter { limit: limits.fuel, watchdog },
-            space: Space::new(&program.0.code.shape, limits, !checks_floor),
-            system: System::new(program, options, streams),
+            space: Space::new(&program.0.code.shape, program.initial_memory(), limits, !checks_floor),
+            system: System::new(
+                &program.0.wasm,
+                &program.0.attached,
+                program.0.code.shape.live_bytes,
+                options,
+                streams,
+            ),
             memory: None,
             touched_map: None,
             gauges: Vec::new(),
@@ -85,12 +136,14 @@ impl Execution {
         let mut store = Store::new(linked.pre.module().engine(), guest);
         store.limiter(|guest| guest);
         let provenance = Provenance { module_sha256: Some(program.0.sha256.clone()), ..options.provenance() };
-        let (program, cpu_before, counts_filled) = (program.clone(), cpu_time(), options.filled);
-        Ok(Execution { program, linked, store, metering, limits, provenance, cpu_before, counts_filled })
+        let program = program.clone();
+        let cpu_before = cpu_time();
+        let counts_filled = options.filled;
+        Ok(Execution { program, linked, extension, store, metering, limits, provenance, cpu_before, counts_filled })
     }
 
     pub(super) fn finish(mut self) -> Outcome {
-        let watchdog = self.store.data().meter.watchdog;
+        let watchdog = self.store.data().meter.watchdog.clone();
         let result = {
             // The guest yields at each checkpoint and waits for nothing, so it is always ready to go on.
             let mut run = pin!(self.run());
@@ -109,11 +162,14 @@ impl Execution {
     /// Two runs that take turns have one watchdog, and no CPU time of their own.
     pub(super) fn share_thread(first: &mut Self, second: &mut Self) -> Watchdog {
         let patience = first.store.data().meter.watchdog.patience + second.store.data().meter.watchdog.patience;
-        let watchdog = Watchdog { started: Instant::now(), patience };
-        for execution in [first, second] {
-            (execution.store.data_mut().meter.watchdog, execution.cpu_before) = (watchdog, None);
+        let started = Instant::now();
+        for execution in [&mut *first, second] {
+            let watchdog = &mut execution.store.data_mut().meter.watchdog;
+            watchdog.started = started;
+            watchdog.patience = patience;
+            execution.cpu_before = None;
         }
-        watchdog
+        first.store.data().meter.watchdog.clone()
     }
 
     pub(super) async fn run(&mut self) -> wasmtime::Result<()> {
@@ -122,15 +178,23 @@ impl Execution {
         store.set_fuel(u64::MAX)?;
         store.data_mut().sizing_memory = true;
         let instance = self.linked.pre.instantiate_async(&mut *store).await?;
+        let extension = match &self.extension {
+            Some(extension) => Some(extension.instantiate(store, instance).await?),
+            None => None,
+        };
         let mut export = |index| instance.get_module_export(&mut *store, index);
         let memories =
             [&self.linked.memory, &self.linked.touched_map].map(|index| export(index.as_ref()?)?.into_memory());
         let gauges = self.linked.gauges.iter().filter_map(|index| export(index)?.into_global()).collect();
         let guest = store.data_mut();
-        ([guest.memory, guest.touched_map], guest.gauges, guest.sizing_memory) = (memories, gauges, false);
+        [guest.memory, guest.touched_map] = memories;
+        guest.gauges = gauges;
+        guest.sizing_memory = false;
         meter::start(&mut store.as_context_mut())?;
         hosted(&mut *store, space::start)?;
-        for name in ENTRY_EXPORTS {
+        let [start_function, main] = ENTRY_EXPORTS;
+        let start_functions = [instance].into_iter().chain(extension).map(|instance| (instance, start_function));
+        for (instance, name) in start_functions.chain([(extension.unwrap_or(instance), main)]) {
             if let Some(entry) = instance.get_func(&mut *store, name) {
                 entry.typed::<(), ()>(&*store)?.call_async(&mut *store, ()).await?;
                 profiler::last_tick(&mut store.as_context_mut());
@@ -141,32 +205,34 @@ impl Execution {
 
     pub(super) fn conclude(mut self, result: wasmtime::Result<()>) -> Outcome {
         let mut context = self.store.as_context_mut();
-        let (mut fuel, mut long_double_calls) = (Fuel(0), 0);
+        let mut fuel = Fuel(0);
         if !context.data().gauges.is_empty() {
-            (fuel, long_double_calls) = (meter::used(&mut context), Gauge::LongDoubleCalls.get(&mut context));
+            fuel = meter::used(&mut context);
             space::update(&mut context);
             profiler::last_tick(&mut context);
             context.data_mut().fault_address = Gauge::FaultEnd.get(&mut context).checked_sub(1);
         }
         let touched = self.metering.touched.then(|| space::touched(&context));
         let filled = self.counts_filled.then(|| space::filled(&context));
+        let live_peak = space::live_peak(&mut context);
         let mut guest = self.store.into_data();
         let error = match guest.system.flush() {
             Ok(()) => result.err().unwrap_or_else(|| Stop::Exit(0).into()),
             Err(stop) => stop.into(),
         };
         let ending = Ending::of(&error, &guest, &self.program, self.metering, &self.limits, fuel);
-        let (mut report, mut profile) = (Report::without_figures(ending.status, ending.message), None);
+        let mut report = Report::without_figures(ending.status, ending.message);
+        let mut profile = None;
         if ending.status != Status::InternalError {
-            let (fuel, model) = (fuel.min(self.limits.fuel), self.metering.cost_model);
-            let (total, parts) = guest.space.figures(ending.shortfall, touched);
+            let fuel = fuel.min(self.limits.fuel);
+            let model = self.metering.cost_model;
+            let (total, parts) = guest.space.figures(ending.shortfall, touched, live_peak);
             report.exit_code = ending.exit_code;
-            (report.fuel, report.time_ns) = (Some(fuel), Some(nanos(model.time(fuel))));
-            (report.memory_bytes, report.memory) = (Some(total), Some(parts));
+            report.fuel = Some(fuel);
+            report.time_ns = Some(nanos(model.time(fuel)));
+            report.memory_bytes = Some(total);
+            report.memory = Some(parts);
             (report.regions, report.warnings) = guest.system.regions(fuel);
-            if self.program.0.origin.uses_long_double {
-                report.warnings.extend(long_double::note(long_double_calls, model.time(fuel)));
-            }
             report.output_bytes = Some(guest.system.peak_output());
             profile = guest.profiler.map(|profiler| {
                 profiler.finish(guest.space.used(), self.program.function_names(), |fuel| nanos(model.time(fuel)))
@@ -174,8 +240,10 @@ impl Execution {
         }
         report.limits = Some(self.limits);
         report.provenance = Some(self.provenance);
+        let wall_time = guest.meter.watchdog.started.elapsed();
+        guest.meter.watchdog.budget.inspect(|budget| budget.spend(wall_time));
         report.host = Some(HostUse {
-            wall_ns: nanos(guest.meter.watchdog.started.elapsed()),
+            wall_ns: nanos(wall_time),
             cpu_ns: cpu_time().zip(self.cpu_before).map(|(now, before)| nanos(now.saturating_sub(before))),
         });
         self.program.0.origin.stamp(&mut report);

@@ -1,9 +1,9 @@
 //! Native code for single functions. Most of a module is library code that an earlier one also had.
 
-use crate::cache::Cache;
-use crate::error::Result;
-use crate::home::Home;
-use crate::units::Bytes;
+use crate::host::cache::Cache;
+use crate::host::home::Home;
+use crate::model::error::Result;
+use crate::model::units::Bytes;
 use std::borrow::Cow;
 
 const CAPACITY: Bytes = Bytes::mib(128);

@@ -1,9 +1,9 @@
 //! Standard input, taken whole before a run so that reads never depend on how it arrived.
 
-use crate::child::temporary_file;
-use crate::digest::sha256;
-use crate::error::{During, Error, Result};
-use crate::units::Bytes;
+use crate::host::child::temporary_file;
+use crate::model::digest::sha256;
+use crate::model::error::{During, Error, Result};
+use crate::model::units::Bytes;
 use sha2::{Digest, Sha256};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -59,7 +59,8 @@ impl Input {
         if length < HELD_IN_MEMORY.0 {
             return Ok(Self::from_bytes(head));
         }
-        let (mut hasher, mut tail) = (Sha256::new_with_prefix(&head), temporary_file()?);
+        let mut hasher = Sha256::new_with_prefix(&head);
+        let mut tail = temporary_file()?;
         loop {
             let chunk = next(Bytes::mib(1))?;
             length += chunk.len() as u64;
@@ -77,7 +78,8 @@ impl Input {
 
     /// Writes all of it.
     pub fn write_to(&self, mut writer: impl Write) -> io::Result<()> {
-        let (mut reader, mut offset) = (InputReader::new(self.clone()), 0);
+        let mut reader = InputReader::new(self.clone());
+        let mut offset = 0;
         while offset < reader.len() {
             let bytes = reader.bytes_from(offset)?;
             writer.write_all(bytes)?;

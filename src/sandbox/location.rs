@@ -1,14 +1,15 @@
 //! From a backtrace of the metered module to a function and a line of the user's source.
 
-use super::instrument::{Metering, origin};
+use super::annotations::{MOVED_DWARF_PREFIX, MovedCode};
+use super::instrument::{EXTENSION_NAME, Metering, origin};
 use super::program::Program;
-use crate::text::printable;
+use crate::model::text::printable;
 use addr2line::gimli;
 use regex::Regex;
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::sync::LazyLock;
-use wasmparser::{CustomSectionReader, KnownCustom, Name, Parser, Payload};
+use wasmparser::{CustomSectionReader, KnownCustom, Name, Parser, Payload, TypeRef};
 use wasmtime::WasmBacktrace;
 
 /// Toolchains show their own files under this path, so that a fault is placed in the user's code instead.
@@ -22,6 +23,7 @@ type Section<'a> = gimli::EndianSlice<'a, gimli::LittleEndian>;
 struct DebugInfo<'a> {
     names: HashMap<u32, String>,
     lines: Option<addr2line::Context<Section<'a>>>,
+    moved: MovedCode,
 }
 
 /// Frames from the innermost out, inlined ones included.
@@ -55,22 +57,32 @@ impl Trace {
 
 impl Program {
     pub(super) fn function_name(&self, label: u32) -> Option<String> {
-        let shape = &self.0.code.shape;
-        let function = shape.imported_functions + shape.functions.iter().position(|it| it.label == label)? as u32;
-        DebugInfo::read(&self.0.wasm).names.remove(&function)
+        self.modules().find_map(|(wasm, shape)| {
+            let function = shape.imported_functions + shape.functions.iter().position(|it| it.label == label)? as u32;
+            DebugInfo::read(wasm).names.remove(&function)
+        })
     }
 
-    /// Names any function by its index. Those of the host are in square brackets.
+    /// Names any function by its number in a profile. Those of the host are in square brackets.
     pub(super) fn function_names(&self) -> impl Fn(u32) -> String {
-        let (mut imports, mut symbols) = (Vec::new(), HashMap::new());
-        for payload in Parser::new(0).parse_all(&self.0.wasm).map_while(Result::ok) {
-            match payload {
-                Payload::ImportSection(section) => imports.extend(section.into_imports().flatten().map(|it| it.name)),
-                Payload::CustomSection(section) => symbols.extend(symbols_in(&section)),
-                _ => {}
+        let mut imports = HashMap::new();
+        let mut symbols = HashMap::new();
+        for (wasm, shape) in self.modules() {
+            let first = shape.first_in_profile();
+            for payload in Parser::new(0).parse_all(wasm).map_while(Result::ok) {
+                match payload {
+                    Payload::ImportSection(section) => {
+                        let functions = section.into_imports().flatten().filter(|it| matches!(it.ty, TypeRef::Func(_)));
+                        imports.extend((first..).zip(functions.map(|it| it.name)));
+                    }
+                    Payload::CustomSection(section) => {
+                        symbols.extend(symbols_in(&section).map(|(function, symbol)| (first | function, symbol)));
+                    }
+                    _ => {}
+                }
             }
         }
-        move |function| match (imports.get(function as usize), symbols.get(&function)) {
+        move |function| match (imports.get(&function), symbols.get(&function)) {
             (Some(import), _) => format!("[{import}]"),
             (None, Some(symbol)) if !symbol.trim().is_empty() => as_written(&demangled(symbol)),
             (None, _) => format!("function #{function}"),
@@ -78,14 +90,14 @@ impl Program {
     }
 
     pub(super) fn trace(&self, backtrace: Option<&WasmBacktrace>, metering: Metering) -> Trace {
-        let (loaded, info) = (&self.0, DebugInfo::read(&self.0.wasm));
+        let loaded = &self.0;
+        let modules: Vec<_> = self.modules().map(|(wasm, shape)| (wasm, shape, DebugInfo::read(wasm))).collect();
         let mut trace = Trace::default();
         for frame in backtrace.map_or(&[][..], WasmBacktrace::frames) {
+            let (wasm, shape, info) = &modules[usize::from(frame.module().name() == Some(EXTENSION_NAME))];
             let offset = frame.func_offset().unwrap_or(0);
-            if let Some((function, offset)) =
-                origin(&loaded.wasm, &loaded.code.shape, metering, frame.func_index(), offset)
-            {
-                trace.0.extend(info.frames(function, (offset - loaded.code.shape.code_start) as u64));
+            if let Some((function, offset)) = origin(wasm, shape, metering, frame.func_index(), offset) {
+                trace.0.extend(info.frames(function, offset - shape.code_start));
             }
         }
         if let Some((fixed, own)) = &loaded.origin.renamed {
@@ -102,10 +114,11 @@ impl Program {
 impl<'a> DebugInfo<'a> {
     /// Custom sections are not validated, so whatever cannot be read is left out.
     fn read(wasm: &'a [u8]) -> Self {
-        let (mut names, mut sections) = (HashMap::new(), HashMap::new());
+        let mut names = HashMap::new();
+        let mut sections = HashMap::new();
         for payload in Parser::new(0).parse_all(wasm).map_while(Result::ok) {
             let Payload::CustomSection(section) = payload else { continue };
-            sections.insert(section.name(), section.data());
+            sections.insert(section.name().trim_start_matches(MOVED_DWARF_PREFIX), section.data());
             names.extend(symbols_in(&section).map(|(function, symbol)| (function, as_written(symbol))));
         }
         let load = |id: gimli::SectionId| {
@@ -113,10 +126,12 @@ impl<'a> DebugInfo<'a> {
             Ok::<_, gimli::Error>(Section::new(data, gimli::LittleEndian))
         };
         let dwarf = gimli::Dwarf::load(load).ok().filter(|dwarf| is_shallow(dwarf) == Ok(true));
-        DebugInfo { names, lines: dwarf.and_then(|dwarf| addr2line::Context::from_dwarf(dwarf).ok()) }
+        let moved = MovedCode::read(sections.get(MovedCode::SECTION).copied().unwrap_or_default());
+        DebugInfo { names, lines: dwarf.and_then(|dwarf| addr2line::Context::from_dwarf(dwarf).ok()), moved }
     }
 
-    fn frames(&self, function: u32, address: u64) -> Vec<Frame> {
+    fn frames(&self, function: u32, offset_in_code: usize) -> Vec<Frame> {
+        let address = self.moved.old_offset(offset_in_code) as u64;
         let symbol = self.names.get(&function).cloned();
         let mut frames = Vec::new();
         let mut found = self.lines.as_ref().and_then(|lines| lines.find_frames(address).skip_all_loads().ok());
@@ -156,9 +171,9 @@ impl Write for Line {
     }
 }
 
-/// libc++ versions its names, which says nothing to a reader and crowds out what does.
+/// C++ libraries version their names, which says nothing to a reader and crowds out what does.
 static LIBRARY_MARKS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\b__1::|\[abi:\w+\]").expect("this is a pattern"));
+    LazyLock::new(|| Regex::new(r"\b__(?:1|cxx11)::|\[abi:\w+\]").expect("this is a pattern"));
 
 fn demangled(symbol: &str) -> String {
     let mut line = Line::default();

@@ -1,11 +1,13 @@
 //! What a run is given.
 
+use super::budget::Budget;
 use super::cost::CostModel;
 use super::input::Input;
 use super::report::{AppliedLimits, Provenance};
-use crate::error::{Error, Result};
-use crate::files::Files;
-use crate::units::{Bytes, Fuel, Span, nanos};
+use crate::model::error::{Error, Result};
+use crate::model::files::Files;
+use crate::model::limits::{Limits, TimeLimit};
+use crate::model::units::{Bytes, Fuel, Span, nanos};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -20,46 +22,11 @@ const MAX_ARGUMENTS: Bytes = Bytes::mib(2);
 const WATCHDOG_PER_VIRTUAL_TIME: u32 = 100;
 const WATCHDOG_BASE: Duration = Duration::from_secs(60);
 
-/// A limit on computation, in either of its units.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TimeLimit {
-    /// Virtual time, which the cost model turns into fuel.
-    Time(Duration),
-    /// Fuel as it is.
-    Fuel(Fuel),
-}
-
 impl TimeLimit {
     pub(crate) fn fuel(self, model: CostModel) -> Fuel {
         match self {
             TimeLimit::Time(time) => model.fuel(time),
             TimeLimit::Fuel(fuel) => fuel,
-        }
-    }
-}
-
-/// What a run may use. A run that uses exactly a limit is within it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// Up to 24 virtual hours. Sleep counts. The default is 10 s.
-    pub time: TimeLimit,
-    /// Static data, heap and stack together. The default is 256 MiB.
-    pub memory: Bytes,
-    /// The stack alone, up to 4 GiB. By default it may take all of `memory`.
-    pub stack: Option<Bytes>,
-    /// Standard output, standard error and the growth of files together. The default is 16 MiB.
-    pub output: Bytes,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Limits {
-            time: TimeLimit::Time(Duration::from_secs(10)),
-            memory: Bytes::mib(256),
-            stack: None,
-            output: Bytes::mib(16),
         }
     }
 }
@@ -120,6 +87,8 @@ pub struct RunOptions {
     pub watchdog: Option<Duration>,
     /// Whether the outcome says how much of memory is filled at the end.
     pub(crate) filled: bool,
+    /// What the real time of the run is taken from.
+    pub(crate) budget: Option<Budget>,
 }
 
 impl RunOptions {

@@ -1,8 +1,8 @@
 //! Where a run's fuel went, and when its memory grew.
 
-use crate::plot::{self, LinePanel};
-use crate::table::{Cell, Table};
-use crate::units::{Bytes, Fuel};
+use crate::model::units::{Bytes, Fuel};
+use crate::render::plot::{self, LinePanel};
+use crate::render::table::{Cell, Table};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A run's fuel by stack of calls. The parts add up to the run's fuel exactly.
@@ -80,7 +80,8 @@ impl Profile {
     /// The `rows` costliest functions for a terminal, and the rest in one more row.
     pub fn table(&self, rows: usize) -> String {
         const NAME_WIDTH: usize = 72;
-        let (functions, mut table) = (self.functions(), Table::new(["own fuel", "own", "with callees", "function"]));
+        let functions = self.functions();
+        let mut table = Table::new(["own fuel", "own", "with callees", "function"]);
         let sum = |functions: &[FunctionFuel]| Fuel(functions.iter().map(|function| function.own.0).sum());
         let whole = sum(&functions).0 as f64;
         let share = |fuel: Fuel| format!("{:.1}%", 100.0 * fuel.0 as f64 / whole);

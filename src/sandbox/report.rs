@@ -1,8 +1,8 @@
 //! What a run leaves behind.
 
 use super::cost::CostModel;
-use crate::regions::Region;
-use crate::units::{Bytes, Fuel};
+use crate::model::regions::Region;
+use crate::model::units::{Bytes, Fuel};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -120,6 +120,9 @@ pub struct MemoryUse {
     /// The 4 KiB pages of linear memory that were written, if they were counted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub touched_bytes: Option<Bytes>,
+    /// The most bytes that were allocated and not yet freed, in the languages whose allocator counts them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live_peak_bytes: Option<Bytes>,
     /// At a memory limit, the figure that the refused request would have led to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needed_bytes: Option<Bytes>,

@@ -1,9 +1,10 @@
 //! Checks that a module is a WASI command, and learns what metering needs to know of it.
 
+use super::annotations::OversizedData;
 use super::wasi;
-use crate::error::{Error, Result};
-use crate::text::printable;
-use crate::units::Bytes;
+use crate::model::error::{Error, Result};
+use crate::model::text::printable;
+use crate::model::units::Bytes;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::ops::Range;
@@ -18,7 +19,11 @@ pub(super) const MAX_TABLE_ELEMENTS: u64 = 1 << 20;
 /// A return address, a frame pointer and a few saved registers.
 const FRAME_BASE: u64 = 48;
 const FRAME_SLOT: u64 = 8;
+/// The name by which an extension imports from the module that carries it.
+pub(super) const BASE: &str = "base";
 const STACK_POINTER: &str = "__stack_pointer";
+/// An exported global that holds the address of the allocator's count of live bytes.
+const LIVE_BYTES: &str = "__fuelgauge_live_bytes";
 
 /// A list of what is allowed, so that a newer wasmtime cannot add a source of variation.
 pub(super) const GUEST_FEATURES: WasmFeatures = WasmFeatures::WASM2
@@ -29,6 +34,7 @@ pub(super) const GUEST_FEATURES: WasmFeatures = WasmFeatures::WASM2
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Shape {
+    pub is_extension: bool,
     pub imported_functions: u32,
     /// The functions that the module defines.
     pub functions: Vec<FunctionShape>,
@@ -39,6 +45,10 @@ pub(super) struct Shape {
     pub start: Option<u32>,
     pub entry: u32,
     pub code_start: usize,
+    /// Static data that the program needs, and that its toolchain could not put in its memory.
+    pub oversized_data: Bytes,
+    /// Where its allocator counts live bytes.
+    pub live_bytes: Option<u32>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -91,12 +101,24 @@ impl From<BinaryReaderError> for Error {
 
 impl Shape {
     pub(super) fn of(wasm: &[u8]) -> Result<Shape> {
+        Self::read(wasm, false)
+    }
+
+    pub(super) fn of_extension(wasm: &[u8]) -> Result<Shape> {
+        Self::read(wasm, true)
+    }
+
+    fn read(wasm: &[u8], is_extension: bool) -> Result<Shape> {
         if Parser::is_component(wasm) {
             return Err(Error::Module("this is a component, not a module: build for wasm32-wasip1".into()));
         }
         let mut validator = Validator::new_with_features(GUEST_FEATURES);
-        let (mut shape, mut clues) = (Shape::default(), StackClues::default());
-        let (mut imports, mut entry, mut table_elements) = (Vec::new(), None, 0);
+        let mut shape = Shape { is_extension, ..Shape::default() };
+        let mut clues = StackClues::default();
+        let mut imports: Vec<wasmparser::Import<'_>> = Vec::new();
+        let mut entry = None;
+        let mut addresses = HashMap::new();
+        let mut table_elements = 0;
         for payload in Parser::new(0).parse_all(wasm) {
             let payload = payload?;
             match validator.payload(&payload)? {
@@ -106,13 +128,21 @@ impl Shape {
                 }
                 ValidPayload::End(types) => {
                     shape.entry = check_entry(entry, &types)?;
-                    imports.iter().try_for_each(|import| check_import(import, &types))?;
+                    let mut of_host = imports.iter().filter(|import| !(is_extension && import.module == BASE));
+                    of_host.try_for_each(|import| check_import(import, &types))?;
+                    if is_extension && (types.as_ref().global_count() > 0 || shape.memory.is_some()) {
+                        return Err(Error::Module("an extension can have no globals, and no memory of its own".into()));
+                    }
                     shape.types = types.as_ref().core_type_count_in_module();
                 }
                 _ => {}
             }
             match payload {
-                Payload::ImportSection(section) => imports = section.into_imports().collect::<Result<_, _>>()?,
+                Payload::ImportSection(section) => {
+                    imports = section.into_imports().collect::<Result<_, _>>()?;
+                    shape.imported_functions =
+                        imports.iter().filter(|it| matches!(it.ty, TypeRef::Func(_))).count() as u32;
+                }
                 Payload::TableSection(section) => {
                     table_elements = section.into_iter().flatten().map(|table| table.ty.initial).sum();
                 }
@@ -126,6 +156,9 @@ impl Shape {
                     for (index, global) in (0..).zip(section.into_iter().flatten()) {
                         let initial = constant(&global.init_expr).filter(|_| global.ty.mutable);
                         clues.mutable_globals.extend(initial.map(|value| (index, value)));
+                        if let Ok(Operator::I64Const { value }) = global.init_expr.get_operators_reader().read() {
+                            addresses.insert(index, value as u32);
+                        }
                     }
                 }
                 Payload::ExportSection(section) => {
@@ -133,6 +166,9 @@ impl Shape {
                         match (export.name, export.kind) {
                             ("_start", ExternalKind::Func) => entry = Some(export.index),
                             (STACK_POINTER, ExternalKind::Global) => clues.pointer = Some(export.index),
+                            (LIVE_BYTES, ExternalKind::Global) => {
+                                shape.live_bytes = addresses.get(&export.index).copied()
+                            }
                             _ => {}
                         }
                     }
@@ -146,13 +182,28 @@ impl Shape {
                     });
                     clues.lowest_data = starts.min();
                 }
+                Payload::CustomSection(section) if section.name() == OversizedData::SECTION => {
+                    shape.oversized_data = OversizedData::read(section.data()).map_or(Bytes(0), |data| data.0);
+                }
                 Payload::CustomSection(section) => {
                     if let KnownCustom::Name(names) = section.as_known() {
-                        label_functions(names.clone(), &mut shape.functions, imports.len());
+                        label_functions(names.clone(), &mut shape.functions, shape.imported_functions as usize);
                         clues.pointer = clues.pointer.or_else(|| named_stack_pointer(names));
                     }
                 }
                 _ => {}
+            }
+        }
+        for import in imports {
+            match import.ty {
+                TypeRef::Memory(memory) if memory.maximum.is_none() => {
+                    shape.memory = Some(MemoryShape { initial_pages: memory.initial, maximum_pages: None });
+                }
+                TypeRef::Table(table) if table.maximum.is_none() && table.element_type.is_func_ref() => {
+                    table_elements += table.initial;
+                }
+                TypeRef::Func(_) | TypeRef::Tag(_) => {}
+                _ => return Err(Error::Module("an extension imports a memory or a table that cannot grow".into())),
             }
         }
         if table_elements > MAX_TABLE_ELEMENTS {
@@ -160,9 +211,13 @@ impl Shape {
                 "the module's tables are past the limit of {MAX_TABLE_ELEMENTS} entries"
             )));
         }
-        shape.imported_functions = imports.len() as u32;
         shape.stack = clues.reserved_stack(shape.initial_memory());
         Ok(shape)
+    }
+
+    /// What is added to the indices of its functions in a profile, which numbers a base's and an extension's together.
+    pub(super) fn first_in_profile(&self) -> u32 {
+        u32::from(self.is_extension) << 31
     }
 
     pub(super) fn initial_memory(&self) -> Bytes {
@@ -190,8 +245,11 @@ fn measure(
     validator.read_locals(&mut reader)?;
     let locals = validator.len_locals();
     let vectors = (0..locals).filter(|&local| validator.get_local_type(local) == Some(ValType::V128)).count();
-    let (mut held_across_calls, mut first_global, mut sets_global) = (0, None, false);
-    let (mut alloca_progress, mut has_alloca) = (0, false);
+    let mut held_across_calls = 0;
+    let mut first_global = None;
+    let mut sets_global = false;
+    let mut alloca_progress = 0;
+    let mut has_alloca = false;
     let mut operators = wasmparser::OperatorsReader::new(reader);
     while !operators.eof() {
         let (operator, offset) = operators.read_with_offset()?;

@@ -25,7 +25,8 @@ impl Metrics {
             registry.register(name, help, metric.clone());
             metric
         }
-        let (mut registry, seconds) = (Registry::with_prefix("fuelgauge"), exponential_buckets(0.001, 4.0, 10));
+        let mut registry = Registry::with_prefix("fuelgauge");
+        let seconds = exponential_buckets(0.001, 4.0, 10);
         let all = &mut registry;
         Metrics {
             requests: add(all, "requests", "Requests answered, by route and status", Family::default()),

@@ -3,23 +3,29 @@
 //! Routes only store jobs and read results. Workers, in this process or in others, meet them in the database.
 //! Events go to [`tracing`].
 
+mod admission;
+mod api;
 mod changes;
-mod http;
+mod follower;
 mod metrics;
 mod options;
 mod progress;
+mod service;
+mod splices;
 mod store;
 mod worker;
 
 pub use options::{Database, Options};
 
-use crate::error::{Error, Result};
-use crate::experiment::job::Runner;
-use crate::interrupt::Interrupt;
+use crate::host::interrupt::Interrupt;
+use crate::job::Runner;
+use crate::model::error::{Error, Result};
 use crate::sandbox::Sandbox;
 use crate::toolchain::Toolchain;
+use admission::Admissions;
 use changes::Changes;
 use metrics::Metrics;
+use service::{Service, blocking};
 use std::sync::Arc;
 use std::time::Duration;
 use store::{Outage, Store};
@@ -31,20 +37,6 @@ const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 /// For the last answers to reach their clients.
 const FAREWELL: Duration = Duration::from_secs(5);
 const EXPIRY_INTERVAL: Duration = Duration::from_secs(60);
-
-/// What the parts of one process share.
-struct Hub {
-    options: Options,
-    store: Store,
-    metrics: Metrics,
-    changes: Changes,
-    /// Spares this process's worker the wait for its next look at the queue.
-    new_work: Notify,
-    /// No more connections and no more jobs are taken.
-    stopping: CancellationToken,
-    /// No more results will come from this process, so nobody should wait for one.
-    stopped: CancellationToken,
-}
 
 /// Serves until `stop` is raised, and then lets the running jobs end. It must not be called from async code.
 pub fn run(options: Options, sandbox: Sandbox, toolchain: Toolchain, stop: &Interrupt) -> Result<()> {
@@ -62,20 +54,27 @@ async fn serve(options: Options, runner: Runner, stop: &Interrupt) -> Result<()>
         let refusal = |error| Error::Input(format!("cannot listen on {address}: {error}"));
         listener = Some(TcpListener::bind(address).await.map_err(refusal)?);
     }
-    let hub = Arc::new(Hub {
+    let (admissions, new_submissions) = Admissions::new();
+    let service = Arc::new(Service {
         store: Store::open(&options.database).await?,
         options,
         metrics: Metrics::new(),
+        admissions,
         changes: Changes::default(),
+        is_worker_stalled: false.into(),
         new_work: Notify::new(),
         stopping: CancellationToken::new(),
         stopped: CancellationToken::new(),
     });
     let url = listener.as_ref().and_then(|it| it.local_addr().ok()).map(|address| format!("http://{address}"));
-    tracing::info!(url, database = %hub.options.database, jobs = hub.options.jobs, "started");
-    let routes = listener.map(|listener| tokio::spawn(http::serve(hub.clone(), listener)));
-    let mut worker = tokio::spawn(worker::work(hub.clone(), runner));
-    tokio::spawn(expire(hub.clone()));
+    tracing::info!(url, database = %service.options.database, jobs = service.options.jobs, "started");
+    let routes = listener.map(|listener| tokio::spawn(api::serve(service.clone(), listener)));
+    let mut worker = tokio::spawn(worker::work(service.clone(), runner, api::callback_body));
+    let shared = service.clone();
+    tokio::spawn(async move {
+        admission::store_in_groups(new_submissions, &shared.store, shared.options.max_queue, &shared.new_work).await;
+    });
+    tokio::spawn(expire(service.clone()));
     while !stop.is_raised() {
         if worker.is_finished() {
             return Err(Error::Host("the worker has failed".into()));
@@ -83,40 +82,30 @@ async fn serve(options: Options, runner: Runner, stop: &Interrupt) -> Result<()>
         tokio::time::sleep(STOP_CHECK_INTERVAL).await;
     }
     tracing::info!("stopping");
-    hub.stopping.cancel();
-    if tokio::time::timeout(hub.options.grace, &mut worker).await.is_err() {
+    service.stopping.cancel();
+    if tokio::time::timeout(service.options.grace, &mut worker).await.is_err() {
         worker.abort();
         tracing::warn!("some jobs are left for another worker");
     }
-    hub.stopped.cancel();
+    service.stopped.cancel();
     let farewell = async {
         if let Some(routes) = routes {
             let _ = routes.await;
         }
-        hub.store.close().await;
+        service.store.close().await;
     };
     let _ = tokio::time::timeout(FAREWELL, farewell).await;
     Ok(())
 }
 
-async fn expire(hub: Arc<Hub>) {
-    let Some(age) = hub.options.expire else { return };
-    while !hub.stopping.is_cancelled() {
-        match hub.store.expire(age).await {
+async fn expire(service: Arc<Service>) {
+    let Some(age) = service.options.expire else { return };
+    while !service.stopping.is_cancelled() {
+        match service.store.expire(age).await {
             Ok(0) => {}
             Ok(count) => tracing::info!(count, "expired"),
-            Err(Outage(cause)) => tracing::error!(cause, "cannot expire results"),
+            Err(Outage { cause, .. }) => tracing::error!(cause, "cannot expire results"),
         }
         tokio::time::sleep(age.min(EXPIRY_INTERVAL)).await;
-    }
-}
-
-/// For work that grows with a user's data, which would hold up every other request on an async thread.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
-        Ok(value) => value,
-        Err(Ok(panic)) => std::panic::resume_unwind(panic),
-        // The runtime is shutting down, and will drop this task.
-        Err(Err(_)) => std::future::pending().await,
     }
 }

@@ -1,9 +1,10 @@
 //! What an operator chooses.
 
-use crate::error::{Error, Result};
-use crate::sandbox::{CostModel, Limits, TimeLimit};
-use crate::toolchain::Toolchain;
-use crate::units::Bytes;
+use crate::model::error::{Error, Result};
+use crate::model::limits::{Limits, TimeLimit};
+use crate::model::units::Bytes;
+use crate::sandbox::CostModel;
+use crate::toolchain::{Toolchain, python_pins};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -88,6 +89,13 @@ pub struct Options {
     pub max_memory: Bytes,
     /// The highest output limit that a submitter may ask for. The default is 16 MiB.
     pub max_output: Bytes,
+    /// The cost models that a submitter may ask for. By default all. If the usual one is not among them, the first is
+    /// used.
+    pub cost_models: Vec<CostModel>,
+    /// The Python packages that a submitter may ask for, each as `NAME==VERSION`. A problem may name any.
+    pub python_packages: Vec<String>,
+    /// The real time that all runs of one job may take together, after which it gets `JE`. The default is 10 minutes.
+    pub max_real_time: Duration,
     /// How long a result is kept. By default for ever.
     pub expire: Option<Duration>,
     /// How many jobs this process runs at once, which may be none. By default one for each core.
@@ -120,8 +128,11 @@ impl Options {
             max_time: Duration::from_secs(15),
             max_memory: Bytes::mib(512),
             max_output: Bytes::mib(16),
+            cost_models: CostModel::ALL.into(),
+            python_packages: Vec::new(),
+            max_real_time: Duration::from_secs(600),
             expire: None,
-            jobs: crate::parallel::cores().get(),
+            jobs: crate::host::parallel::cores().get(),
             total_memory: Bytes::gib(8),
             takeover: Duration::from_secs(15),
             grace: Duration::from_secs(30),
@@ -148,6 +159,8 @@ impl Options {
                 "this system cannot confine compilers, so a submission could read your files: \
                  use Linux with Landlock, or give --unconfined",
             ),
+            (self.cost_models.is_empty(), "--cost-models must name at least one"),
+            (self.max_real_time.is_zero(), "--max-real-time must be above 0"),
             (!TAKEOVER.contains(&self.takeover), "--takeover must be between 3s and 28s"),
             (
                 self.api && self.max_memory.0.saturating_add(self.max_output.0) > self.total_memory.0,
@@ -159,8 +172,14 @@ impl Options {
         if let Some((_, cause)) = faults.into_iter().find(|(is_so, _)| *is_so) {
             return Err(Error::Input(cause.into()));
         }
-        let (time, memory, output) = (TimeLimit::Time(self.max_time), self.max_memory, self.max_output);
+        let time = TimeLimit::Time(self.max_time);
+        let memory = self.max_memory;
+        let output = self.max_output;
         Limits { time, memory, stack: None, output }.apply(CostModel::default())?;
+        // One at a time, since an operator may offer two versions of a package.
+        for package in &mut self.python_packages {
+            *package = python_pins(std::slice::from_ref(package))?.concat();
+        }
         for origin in self.origins.iter_mut().filter(|origin| *origin != "*") {
             let parsed = Url::parse(origin).ok().map(|url| url.origin()).filter(url::Origin::is_tuple);
             let refusal = || Error::Input(format!("{origin:?} is not an origin, such as https://example.org"));

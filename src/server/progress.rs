@@ -1,7 +1,7 @@
 //! A case's result in short, as it is followed live.
 
 use crate::judge::{CaseResult, Verdict};
-use crate::units::{Bytes, Fuel};
+use crate::model::units::{Bytes, Fuel};
 use serde::{Deserialize, Serialize};
 
 /// A case that has ended.
@@ -24,7 +24,9 @@ pub(super) struct CaseLine {
 
 impl From<&CaseResult> for CaseLine {
     fn from(CaseResult { name, verdict, score, run, .. }: &CaseResult) -> Self {
-        let (fuel, time_ns, memory_bytes) = (run.fuel, run.time_ns, run.memory_bytes);
+        let fuel = run.fuel;
+        let time_ns = run.time_ns;
+        let memory_bytes = run.memory_bytes;
         CaseLine { name: name.clone(), verdict: *verdict, score: *score, fuel, time_ns, memory_bytes }
     }
 }

@@ -1,15 +1,107 @@
 //! What the toolchain needs to know of each language.
 
+use super::Language;
 use super::install::Store;
 use super::module::Product;
-use super::submission::{CompileOptions, Sources};
-use crate::error::Result;
-use crate::files::Files;
+use super::options::CompileOptions;
+use super::sources::Sources;
+use crate::model::error::Result;
+use crate::model::files::Files;
+use crate::sandbox::ModuleBytes;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
+/// What there is to say of a language as plain data.
+pub(crate) struct Facts {
+    /// Its own name first, then what other judges call it.
+    pub names: &'static [&'static str],
+    /// The usual one first.
+    pub extensions: &'static [&'static str],
+    pub is_interpreted: bool,
+    /// Whether a native build is one file that runs by itself.
+    pub has_executable: bool,
+    /// The languages whose files can be part of a program in this one.
+    pub absorbs: &'static [Language],
+    /// What is put before and after a source, so that it keeps its line numbers inside a problem's own code.
+    pub line_marks: Option<[&'static str; 2]>,
+    /// A pattern for what its runtime writes to standard error as it gives up. It has the group `what`, and may have
+    /// `function`, `file` and `line`.
+    pub last_words: Option<&'static str>,
+    /// How the names begin of the installed parts that hold native code, and so are left out of an export.
+    pub host_parts: &'static [&'static str],
+    pub additions: &'static [Addition],
+    #[cfg_attr(not(feature = "server"), expect(dead_code))]
+    pub judge0: Judge0Entry,
+}
+
+/// A large library that is installed only when a program first needs it, or when `setup` is given its name.
+pub(crate) struct Addition {
+    pub name: &'static str,
+    pub(super) part: fn() -> String,
+    pub(super) install: fn(&Store) -> Result<()>,
+    /// A program that does nothing but use it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(super) shortest_use: &'static str,
+}
+
+/// How Judge0's clients know a language. All of its ids lead to our one toolchain for it.
+#[cfg_attr(not(feature = "server"), expect(dead_code))]
+pub(crate) struct Judge0Entry {
+    pub ids: &'static [i64],
+    pub title: &'static str,
+    pub source_file: &'static str,
+}
+
+impl Facts {
+    /// The values that most languages have.
+    pub(super) const USUAL: Facts = Facts {
+        names: &[],
+        extensions: &[],
+        is_interpreted: false,
+        has_executable: true,
+        absorbs: &[],
+        line_marks: None,
+        last_words: None,
+        host_parts: &[],
+        additions: &[],
+        judge0: Judge0Entry { ids: &[], title: "", source_file: "" },
+    };
+
+    pub(super) fn has_extension(&self, extension: &str) -> bool {
+        self.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension))
+    }
+}
+
 pub(super) trait Compiler: Sync {
+    fn facts(&self) -> &'static Facts;
+
+    /// Whether a file is in this language.
+    fn claims(&self, extension: &str, content: &[u8]) -> bool {
+        self.facts().has_extension(extension) && self.objection_to(content).is_none()
+    }
+
+    /// Why a file that looks like one of this language is not taken. It follows the file's name in a message.
+    fn objection_to(&self, _content: &[u8]) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether `standard` has the form of one of this language's standards.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    fn is_named_by(&self, _standard: &str) -> bool {
+        false
+    }
+
+    /// Whether the compiler can read this source although it is not UTF-8.
+    fn reads_other_encoding(&self, _source: &[u8]) -> bool {
+        false
+    }
+
+    /// Whether a lone source would break if it were given a fixed name.
+    fn needs_own_name(&self, _files: &Files, _entry: &str) -> bool {
+        false
+    }
+
     /// Stands for everything but the source that shapes a module. Options that make no sense are an error.
     fn id(&self, options: &CompileOptions) -> Result<String>;
 
@@ -26,9 +118,9 @@ pub(super) trait Compiler: Sync {
 
     fn compile(&self, store: &Store, sources: &Sources, options: &CompileOptions) -> Result<Product>;
 
-    /// The interpreter that a product is appended to. It is large, so the build cache leaves it out.
-    fn interpreter(&self, _store: &Store, _options: &CompileOptions) -> Result<Vec<u8>> {
-        Ok(Vec::new())
+    /// Makes a module of a product. An interpreter or a library is large, so the build cache leaves it out.
+    fn complete(&self, _store: &Store, _: &Sources, _: &CompileOptions, product: Vec<u8>) -> Result<ModuleBytes> {
+        Ok(product.into())
     }
 
     /// Reasons why the answers may differ from a native build's.
@@ -36,7 +128,15 @@ pub(super) trait Compiler: Sync {
         Vec::new()
     }
 
+    /// Reasons why this module may pass a time limit that a native build would keep to.
+    fn causes_of_slowness(&self, _sources: &Sources, _wasm: &[u8]) -> Vec<String> {
+        Vec::new()
+    }
+
     fn for_host(&self, store: &Store, build: &HostBuild<'_>) -> Result<HostPlan>;
+
+    /// For a language with a [`HelperRequest`](super::helper::HelperRequest). It is called before `main`.
+    fn answer_if_helper(&self) {}
 }
 
 pub(super) struct HostBuild<'a> {

@@ -1,9 +1,9 @@
 //! Which of a submission's files is the main one.
 
-use super::language::Language;
-use crate::error::{Error, Result};
-use crate::files::Files;
-use crate::text::printable;
+use super::Language;
+use crate::model::error::{Error, Result};
+use crate::model::files::Files;
+use crate::model::text::printable;
 use std::path::Path;
 
 /// Of several programs, none is guessed at.
@@ -26,7 +26,9 @@ pub(super) fn choose<'a>(id: &str, files: &'a Files, language: Language) -> Resu
 
 /// For languages in which any file can be run: what is named `main`, or else what no other file imports.
 pub(super) fn scripts<'a>(all: Vec<&'a str>, imported: &[&str]) -> Vec<&'a str> {
-    let is_main = |name: &&str| Path::new(name).file_stem().is_some_and(|stem| stem == "main" || stem == "__main__");
+    let is_main = |name: &&str| {
+        Path::new(name).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
+    };
     let free: Vec<_> = all.into_iter().filter(|name| !imported.contains(name)).collect();
     if free.iter().any(is_main) { free.into_iter().filter(is_main).collect() } else { free }
 }

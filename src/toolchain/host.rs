@@ -4,8 +4,8 @@ use super::Toolchain;
 use super::compiler::HostBuild;
 use super::module::CompileError;
 use super::submission::Submission;
-use crate::child;
-use crate::error::{During, Error, Result};
+use crate::host::child;
+use crate::model::error::{During, Error, Result};
 use crate::sandbox::Origin;
 use std::ffi::OsString;
 use std::path::Path;
@@ -19,16 +19,21 @@ pub(crate) const WHOLE_PROGRAM: &str = "(whole program)";
 impl Toolchain {
     /// Compiles a submission for this machine. Nothing is confined. Regions can be marked, as in the sandbox.
     ///
-    /// C and C++ are built with `CC` and `CXX`, or else `cc` and `c++`. An interpreted language is an error.
+    /// C and C++ are built with `CC` and `CXX`, or else `cc` and `c++`. A language that needs an
+    /// interpreter or a virtual machine is an error.
     pub fn build_native(
         &self,
         submission: &Submission,
         executable: impl AsRef<Path>,
     ) -> Result<Result<(), CompileError>> {
-        if submission.language.is_interpreted() {
-            return Err(Error::Input(format!("{} has no native build: measure its interpreter", submission.language)));
+        if !submission.language.facts().has_executable {
+            return Err(Error::Input(format!(
+                "{} has no native build: measure its interpreter or machine",
+                submission.language
+            )));
         }
-        let (scratch, executable) = (self.store.home.scratch()?, executable.as_ref());
+        let scratch = self.store.home.scratch()?;
+        let executable = executable.as_ref();
         match self.build_for_host(submission, scratch.path(), false)? {
             Ok(command_line) => std::fs::copy(&command_line[0], executable).during("write", executable).map(|_| Ok(())),
             Err(rejection) => Ok(Err(rejection)),
@@ -44,13 +49,16 @@ impl Toolchain {
         work: &Path,
         as_one_region: bool,
     ) -> Result<Result<Vec<OsString>, CompileError>> {
-        let (sources, options) = (&submission.sources()?, &submission.options);
-        let (folder, runtime) = (&sources.write_in(work)?, &work.join("runtime"));
+        let sources = &submission.sources()?;
+        let options = &submission.options;
+        let folder = &sources.write_in(work)?;
+        let runtime = &work.join("runtime");
         let executable = &work.join(format!("main{}", std::env::consts::EXE_SUFFIX));
         let build = HostBuild { sources, options, folder, runtime, executable, as_one_region };
         let plan = submission.language.compiler().for_host(&self.store, &build)?;
         for mut step in plan.steps {
-            let ended = child::run_within(step.current_dir(folder).stdin(Stdio::null()), PATIENCE, child::Heard::Both)?;
+            let ended =
+                child::run_within(step.current_dir(folder).stdin(Stdio::null()), PATIENCE, child::Captured::Both)?;
             match ended.status.code() {
                 Some(0) => {}
                 Some(1) => {

@@ -1,89 +1,51 @@
-//! The languages that can be compiled, and how a file's name tells which it is in.
+//! What can be asked of any language, and how files tell which they are in.
 
-use super::compiler::Compiler;
-use super::{clang, go, javascript, python, rust};
-use crate::error::{Error, Result};
-use crate::files::Files;
-use crate::text::printable;
-use serde::{Deserialize, Serialize};
+use super::Language;
+use super::compiler::{Addition, Facts};
+use crate::model::error::{Error, Result};
+use crate::model::files::Files;
+use crate::model::text::printable;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// A language that fuelgauge compiles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Language {
-    /// C, by default gnu17.
-    C,
-    /// C++, by default gnu++20.
-    Cpp,
-    /// Python 3, on CPython.
-    Python,
-    /// Rust, by default of the 2021 edition.
-    Rust,
-    /// Go.
-    Go,
-    /// JavaScript, on QuickJS.
-    JavaScript,
-}
-
-struct Row {
-    /// Its own name first, then what other judges call it.
-    names: &'static [&'static str],
-    extensions: &'static [&'static str],
-    compiler: &'static dyn Compiler,
-}
-
 impl Language {
-    /// Every language.
-    pub const ALL: &[Language] = &[Self::C, Self::Cpp, Self::Python, Self::Rust, Self::Go, Self::JavaScript];
+    pub(crate) fn facts(self) -> &'static Facts {
+        self.compiler().facts()
+    }
 
-    fn row(self) -> Row {
-        let row = |names, extensions, compiler| Row { names, extensions, compiler };
-        match self {
-            Self::C => row(&["c"], &["c"], &clang::Clang(Self::C) as &dyn Compiler),
-            Self::Cpp => row(&["cpp"], &["cpp", "cc", "cxx", "c++"], &clang::Clang(Self::Cpp)),
-            Self::Python => row(&["python", "python3", "pypy3"], &["py", "py3"], &python::Python),
-            Self::Rust => row(&["rust"], &["rs"], &rust::Rust),
-            Self::Go => row(&["go", "golang"], &["go"], &go::Go),
-            Self::JavaScript => row(&["javascript", "nodejs"], &["js", "mjs", "cjs"], &javascript::JavaScript),
-        }
+    pub(crate) fn additions() -> impl Iterator<Item = (Language, &'static Addition)> {
+        Self::ALL.iter().flat_map(|&language| language.facts().additions.iter().map(move |it| (language, it)))
     }
 
     /// The name in reports and on the command line.
     pub fn name(self) -> &'static str {
-        self.row().names[0]
+        self.facts().names[0]
     }
 
     pub(crate) fn extension(self) -> &'static str {
-        self.row().extensions[0]
-    }
-
-    pub(super) fn compiler(self) -> &'static dyn Compiler {
-        self.row().compiler
+        self.facts().extensions[0]
     }
 
     /// Whether its programs are run by an interpreter, and so get a time limit of their own.
     pub fn is_interpreted(self) -> bool {
-        matches!(self, Self::Python | Self::JavaScript)
+        self.facts().is_interpreted
     }
 
-    /// C and C++ files can be parts of one program.
-    pub(super) fn is_c_family(self) -> bool {
-        matches!(self, Self::C | Self::Cpp)
+    /// Whether files in `other` can be part of a program in this language.
+    pub(super) fn absorbs(self, other: Language) -> bool {
+        self.facts().absorbs.contains(&other)
     }
 
-    /// The language of a source file, by its extension in any case.
+    /// Whether `standard` has the form of one of this language's standards.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_named_by(self, standard: &str) -> bool {
+        self.compiler().is_named_by(standard)
+    }
+
+    /// The language of a source file.
     pub(crate) fn of_file(name: &str, content: &[u8]) -> Option<Language> {
         let extension = Path::new(name).extension()?.to_str()?;
-        // `.C` means C++ to a Unix compiler, but is also how Windows users shout `.c`.
-        if extension == "C" && clang::looks_like_cpp(content) {
-            return Some(Self::Cpp);
-        }
-        let extension = extension.to_ascii_lowercase();
-        let language = Self::ALL.iter().copied().find(|it| it.row().extensions.contains(&extension.as_str()))?;
-        (language != Self::Python || !python::asks_for_version_2(content)).then_some(language)
+        Self::ALL.iter().copied().find(|language| language.compiler().claims(extension, content))
     }
 
     /// The files that are in this language.
@@ -98,8 +60,7 @@ impl Language {
             files.filter_map(|(name, content)| Self::of_file(name, content)).collect()
         };
         let all = languages_of(&|_| true);
-        let widened =
-            |language: Self| if language == Self::C && all.contains(&Self::Cpp) { Self::Cpp } else { language };
+        let widened = |language: Self| all.iter().copied().find(|wider| wider.absorbs(language)).unwrap_or(language);
         let chosen = languages_of(&|name| entry.is_some_and(|entry| name.ends_with(entry)));
         let main = languages_of(&|name| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main")));
         for candidates in [&chosen, &all, &main] {
@@ -111,13 +72,15 @@ impl Language {
         if all.is_empty() {
             return Err(Self::unknown(id, files));
         }
-        let (id, names) = (printable(id), names(all));
+        let id = printable(id);
+        let names = names(all);
         Err(Error::Input(format!("{id} has sources in several languages ({names}): choose with --entry or --language")))
     }
 
     pub(super) fn unknown(id: &str, files: &Files) -> Error {
-        if files.iter().any(|(_, content)| python::asks_for_version_2(content)) {
-            return Error::Input(format!("{} asks for Python 2, and only Python 3 is offered", printable(id)));
+        let objection = |content| Self::ALL.iter().find_map(|language| language.compiler().objection_to(content));
+        if let Some(objection) = files.iter().find_map(|(_, content)| objection(content)) {
+            return Error::Input(format!("{} {objection}", printable(id)));
         }
         let others: Vec<_> = files.iter().map(|(name, _)| name).filter(|name| !id.ends_with(name)).collect();
         let found = if others.is_empty() { String::new() } else { format!("; it has {}", others.join(", ")) };
@@ -127,12 +90,9 @@ impl Language {
 
     /// Puts code around a source. Where the language has a way to, the source keeps its line numbers.
     pub(crate) fn surround(self, before: &[u8], source: &[u8], after: &[u8]) -> Vec<u8> {
-        let (first, second): (&[u8], &[u8]) = match self {
-            Self::C | Self::Cpp => (b"\n#line 1\n", b"\n#line 1 \"(after the submission)\"\n"),
-            _ if before.is_empty() || before.ends_with(b"\n") => (b"", b"\n"),
-            _ => (b"\n", b"\n"),
-        };
-        [before, first, source, second, after].concat()
+        let line_end = if before.is_empty() || before.ends_with(b"\n") { "" } else { "\n" };
+        let [first, second] = self.facts().line_marks.unwrap_or([line_end, "\n"]);
+        [before, first.as_bytes(), source, second.as_bytes(), after].concat()
     }
 }
 
@@ -152,8 +112,8 @@ impl std::str::FromStr for Language {
     /// Takes a language's name or any of its extensions.
     fn from_str(name: &str) -> Result<Self, String> {
         let name = name.to_ascii_lowercase();
-        let is_it = |row: Row| row.names.iter().chain(row.extensions).any(|known| *known == name);
-        let found = Self::ALL.iter().copied().find(|language| is_it(language.row()));
+        let is_it = |facts: &Facts| facts.names.iter().chain(facts.extensions).any(|known| *known == name);
+        let found = Self::ALL.iter().copied().find(|language| is_it(language.facts()));
         found.ok_or_else(|| format!("the languages are: {}", names(Self::ALL.iter().copied())))
     }
 }

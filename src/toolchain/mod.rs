@@ -4,49 +4,109 @@ mod archive;
 mod clang;
 mod compiler;
 mod confine;
-mod download;
-mod embedded;
 mod entry;
 mod go;
+mod helper;
 mod host;
+mod host_faults;
 mod install;
 mod interpreter;
+mod java;
 mod javascript;
 mod language;
+mod loading;
+mod lowering;
 mod module;
+mod options;
 mod python;
 mod rust;
+mod sources;
 mod submission;
-mod zig;
 
 pub use install::Progress;
-pub use language::Language;
 pub use module::{CompileError, Module};
-pub use submission::{CompileOptions, Optimization, Submission};
+pub use options::{CompileOptions, Optimization};
+pub use submission::Submission;
 
 pub(crate) use clang::included_names;
 pub(crate) use host::WHOLE_PROGRAM;
-pub(crate) use submission::is_code;
+#[cfg(feature = "server")]
+pub(crate) use python::python_pins;
+pub(crate) use sources::is_code;
 
-use crate::digest::fingerprint;
-use crate::error::{Error, Result};
-use crate::home::Home;
-use crate::sandbox::Origin;
+use crate::host::home::Home;
+use crate::host::memory_cache::MemoryCache;
+use crate::model::digest::fingerprint;
+use crate::model::error::{Error, Result};
+use crate::sandbox::{Origin, Program, Sandbox};
 use install::Store;
 use module::Product;
 use std::path::Path;
 use std::sync::Arc;
 
+macro_rules! languages {
+    ($($(#[$documentation:meta])* $name:ident => $compiler:expr,)*) => {
+        /// A language that fuelgauge compiles.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+        #[serde(rename_all = "lowercase")]
+        #[non_exhaustive]
+        pub enum Language {
+            $($(#[$documentation])* $name,)*
+        }
+
+        impl Language {
+            /// Every language.
+            pub const ALL: &[Language] = &[$(Self::$name),*];
+
+            fn compiler(self) -> &'static dyn compiler::Compiler {
+                match self {
+                    $(Self::$name => &$compiler,)*
+                }
+            }
+        }
+    };
+}
+
+languages! {
+    /// C, by default gnu17.
+    C => clang::Clang(Language::C),
+    /// C++, by default gnu++20.
+    Cpp => clang::Clang(Language::Cpp),
+    /// Python 3, on CPython.
+    Python => python::Python,
+    /// Rust, by default of the 2021 edition.
+    Rust => rust::Rust,
+    /// Go.
+    Go => go::Go,
+    /// JavaScript, on QuickJS.
+    JavaScript => javascript::QuickJs(Language::JavaScript),
+    /// Java 25, on OpenJDK's class library.
+    Java => java::Jvm(Language::Java),
+    /// Kotlin, on the same.
+    Kotlin => java::Jvm(Language::Kotlin),
+    /// TypeScript, whose types are stripped and not checked.
+    TypeScript => javascript::QuickJs(Language::TypeScript),
+}
+
+/// In a process that was started as a language's compiler, does that work and exits.
+pub(crate) fn translate_if_asked() {
+    Language::ALL.iter().for_each(|language| language.compiler().answer_if_helper());
+}
+
+const KEPT_PROGRAMS: usize = 64;
+
 /// Compiles submissions, and installs what it needs for that on first use. Any number of threads may use one.
 #[derive(Debug)]
 pub struct Toolchain {
     store: Store,
+    /// By the identity of their sandbox and the fingerprint of their submission.
+    programs: MemoryCache<(usize, String), Result<Program, CompileError>>,
 }
 
 impl Toolchain {
     /// A toolchain that lives in `home`, and keeps up to 1 GiB of built modules there.
     pub fn new(home: &Home) -> Result<Self> {
-        Ok(Toolchain { store: Store::open(home)? })
+        Ok(Toolchain { store: Store::open(home)?, programs: MemoryCache::new(KEPT_PROGRAMS) })
     }
 
     /// Has `observer` told how an installation is going.
@@ -69,21 +129,54 @@ impl Toolchain {
         language.compiler().install(&self.store)
     }
 
+    /// Has an interpreter compiled to native code, which the first run would otherwise wait for.
+    #[cfg(feature = "cli")]
+    pub(crate) fn warm_up(&self, language: Language, library: Option<&str>) -> Result<()> {
+        if !language.facts().is_interpreted {
+            return Ok(());
+        }
+        self.store.announce("compiling the interpreter for this processor", 0, 0);
+        let source = library.map(Self::addition).transpose()?.map_or("0", |(_, addition)| addition.shortest_use);
+        let submission = Submission::from_source("main", source, Some(language))?;
+        if let Ok(program) = self.load(&submission, &self.store.sandbox)? {
+            program.run(&crate::sandbox::RunOptions::default())?;
+        }
+        Ok(())
+    }
+
+    /// Installs a large library that would otherwise be installed when a program first imports it: `numpy`.
+    pub fn install_library(&self, name: &str) -> Result<()> {
+        (Self::addition(name)?.1.install)(&self.store)
+    }
+
+    /// The language of a library for [`Toolchain::install_library`], and whether it is installed.
+    #[cfg(feature = "cli")]
+    pub(crate) fn library_state(&self, name: &str) -> Result<(Language, bool)> {
+        Self::addition(name).map(|(language, addition)| (language, self.store.has(&(addition.part)())))
+    }
+
+    fn addition(name: &str) -> Result<(Language, &'static compiler::Addition)> {
+        let found = Language::additions().find(|(_, addition)| addition.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Error::Input(format!("there is no library {name:?} to install")))
+    }
+
     /// Whether `language` can be compiled without the network or a long wait.
     pub fn is_installed(&self, language: Language) -> bool {
         language.compiler().parts().is_ok_and(|parts| parts.iter().all(|name| self.store.has(name)))
     }
 
-    /// Installs `languages`, and packs them into one file for [`Toolchain::import`].
+    /// Installs `languages`, and packs them into one file for [`Toolchain::import`], with those of their libraries
+    /// that are installed.
     pub fn export(&self, languages: &[Language], file: impl AsRef<Path>) -> Result<()> {
         languages.iter().try_for_each(|&language| self.install(language))?;
         archive::export(&self.store, languages, file.as_ref())
     }
 
-    /// Installs from a file that this version of fuelgauge exported, and says which languages were in it.
+    /// Installs from a file that fuelgauge exported, and says which languages were in it.
     ///
+    /// Libraries that another version built differently are passed over, and [`Toolchain::install`] builds them anew.
     /// The guest's libraries suit any host. The C compiler is taken only if the file came from the same kind of
-    /// host, and the compilers of Go and Rust are never in it.
+    /// host, and the compilers of Go, Rust and Java are never in it.
     pub fn import(&self, file: impl AsRef<Path>) -> Result<Vec<Language>> {
         archive::import(&self.store, file.as_ref())
     }
@@ -100,19 +193,38 @@ impl Toolchain {
             .or_else(|error| if let Error::Input(_) = error { Err(error) } else { Ok(()) })
     }
 
+    /// Builds a submission and loads it, or finds the program among those that were last used.
+    pub(crate) fn load(&self, submission: &Submission, sandbox: &Sandbox) -> Result<Result<Program, CompileError>> {
+        let load = || match self.build(submission)? {
+            Ok(module) => module.load(sandbox).map(Ok),
+            Err(rejection) => Ok(Err(rejection)),
+        };
+        let Some(fingerprint) = submission.fingerprint() else { return load() };
+        self.programs.get(&(sandbox.identity(), fingerprint), || {
+            let loaded = load()?;
+            let size = loaded.as_ref().map_or_else(|rejection| rejection.diagnostics().len(), Program::own_size);
+            Ok((loaded, size))
+        })
+    }
+
     /// Compiles a submission, or finds it in the cache.
     ///
     /// The outer error is a failure of the tool. The inner one is the compiler's verdict on the source.
     pub fn build(&self, submission: &Submission) -> Result<Result<Module, CompileError>> {
-        let (compiler, options) = (submission.language.compiler(), &submission.options);
-        let (id, sources) = (compiler.id(options)?, submission.sources()?);
+        let compiler = submission.language.compiler();
+        let options = &submission.options;
+        let id = compiler.id(options)?;
+        let sources = submission.sources()?;
         let units = sources.units.iter().flat_map(|(name, language)| [name.as_bytes(), language.name().as_bytes()]);
         let files = sources.files.iter().flat_map(|(name, content)| [name.as_bytes(), content]);
         let key = fingerprint([id.as_bytes()].into_iter().chain(units).chain([&[][..]]).chain(files));
-        let product = match self.store.builds.get(&key).and_then(Product::from_bytes) {
+        // An earlier release may have cached a fault of the host as a rejection.
+        let cached = self.store.builds.get(&key).and_then(Product::from_bytes);
+        let product = match cached.filter(|product| product.check_host(&sources.files).is_ok()) {
             Some(product) => product,
             None => {
                 let product = compiler.compile(&self.store, &sources, options)?;
+                product.check_host(&sources.files)?;
                 self.store.builds.put(&key, &product.to_bytes());
                 product
             }
@@ -122,16 +234,12 @@ impl Toolchain {
         let origin = Origin {
             toolchain: Some(id),
             warnings: warnings.iter().map(|warning| sources.in_users_names(warning)).collect(),
-            uses_long_double: submission.language.is_c_family() && clang::names_long_double(&sources),
+            causes_of_slowness: compiler.causes_of_slowness(&sources, product.wasm.as_deref().unwrap_or_default()),
             compile_output: Some(diagnostics).filter(|text| !text.is_empty()),
-            renamed: sources.renamed,
+            renamed: sources.renamed.clone(),
         };
         Ok(match product.wasm {
-            Some(own) => {
-                let mut wasm = compiler.interpreter(&self.store, options)?;
-                wasm.extend(own);
-                Ok(Module { wasm, origin })
-            }
+            Some(own) => Ok(Module { wasm: compiler.complete(&self.store, &sources, options, own)?, origin }),
             None => Err(CompileError::new(Origin { warnings: Vec::new(), ..origin })),
         })
     }

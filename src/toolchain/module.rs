@@ -1,22 +1,24 @@
 //! What a build gives: a module, or the compiler's refusal.
 
+use super::host_faults;
 use super::install::Store;
-use crate::error::{Error, Result};
-use crate::sandbox::{Origin, Program, Report, RunOptions, Sandbox, Status};
+use crate::model::error::{Error, Result};
+use crate::model::files::Files;
+use crate::sandbox::{ModuleBytes, Origin, Program, Report, RunOptions, Sandbox, Status};
 
 /// A WASI module that was built from source.
 #[derive(Clone, Debug)]
 pub struct Module {
-    pub(super) wasm: Vec<u8>,
+    pub(super) wasm: ModuleBytes,
     pub(super) origin: Origin,
 }
 
 impl Module {
     /// The module in binary form. It imports nothing but WASI preview 1.
     ///
-    /// An interpreted program lies in custom sections, which only fuelgauge offers to its interpreter.
+    /// An interpreted program, or one in Java or Kotlin, lies in custom sections that only fuelgauge can run.
     pub fn wasm(&self) -> &[u8] {
-        &self.wasm
+        self.wasm.whole()
     }
 
     /// The compiler's warnings, with the user's file names.
@@ -55,7 +57,8 @@ impl CompileError {
     /// The report of a run with these options, which never started.
     pub fn report(&self, options: &RunOptions) -> Report {
         let mut report = Report::without_figures(Status::CompileError, Some(self.to_string()));
-        (report.limits, report.provenance) = (options.check().ok(), Some(options.provenance()));
+        report.limits = options.check().ok();
+        report.provenance = Some(options.provenance());
         self.origin.stamp(&mut report);
         report
     }
@@ -94,9 +97,16 @@ impl Product {
         Ok(Product { wasm, diagnostics })
     }
 
+    /// Fails if this is a rejection that the host caused, and not `sources`.
+    pub(super) fn check_host(&self, sources: &Files) -> Result<()> {
+        self.wasm.is_none().then(|| host_faults::named_in(&self.diagnostics, sources)).flatten().map_or(Ok(()), Err)
+    }
+
     /// For the product of a program that is known to be right.
     pub(super) fn proves_sound(self, store: &Store) -> Result<()> {
-        let (cause, folder) = (first_error(&self.diagnostics), store.folder.display());
+        self.check_host(&Files::new())?;
+        let cause = first_error(&self.diagnostics);
+        let folder = store.folder.display();
         let damaged = format!("the toolchain is damaged ({cause}): remove {folder}, and it will be installed again");
         self.wasm.map(drop).ok_or(Error::Toolchain(damaged))
     }

@@ -1,75 +1,17 @@
-//! What is handed in, and the form in which a compiler sees it.
+//! A program in source form, and how it is made ready for its compiler.
 
-use super::install::write_file;
-use super::language::Language;
-use super::{entry, python};
-use crate::error::{Error, Result};
-use crate::files::{Files, read_at_most};
-use crate::text;
-use crate::units::Bytes;
-use std::path::{Path, PathBuf};
+use super::options::CompileOptions;
+use super::sources::{Sources, is_code};
+use super::{Language, entry};
+use crate::model::digest::fingerprint;
+use crate::model::error::{Error, Result};
+use crate::model::files::{Files, read_at_most};
+use crate::model::text;
+use crate::model::units::Bytes;
+use std::path::Path;
 
 const MAX_SOURCES: Bytes = Bytes::mib(16);
 const MAX_UNITS: usize = 256;
-
-/// How hard the compiler optimizes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Optimization {
-    /// `-O0`
-    None,
-    /// `-O1`
-    Basic,
-    /// `-O2`
-    #[default]
-    Full,
-    /// `-O3`
-    Aggressive,
-    /// `-Os`
-    Size,
-    /// `-Oz`
-    MinimalSize,
-}
-
-impl Optimization {
-    const ALL: [Self; 6] = [Self::None, Self::Basic, Self::Full, Self::Aggressive, Self::Size, Self::MinimalSize];
-
-    pub(crate) fn flag(self) -> &'static str {
-        ["-O0", "-O1", "-O2", "-O3", "-Os", "-Oz"][self as usize]
-    }
-}
-
-impl std::str::FromStr for Optimization {
-    type Err = String;
-
-    /// Takes `2`, `O2` or `-O2`.
-    fn from_str(text: &str) -> Result<Self, String> {
-        let level = text.trim_start_matches('-').trim_start_matches(['O', 'o']);
-        Self::ALL.into_iter().find(|it| &it.flag()[2..] == level).ok_or_else(|| "expected 0, 1, 2, 3, s or z".into())
-    }
-}
-
-/// The choices that a user has over the compiler.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct CompileOptions {
-    /// As for `-std=`, such as `c++17` or `gnu11`; or Rust's edition.
-    pub standard: Option<String>,
-    /// By default `-O2`.
-    pub optimization: Optimization,
-    /// Macros for C and C++, each `NAME` or `NAME=VALUE`.
-    pub defines: Vec<String>,
-    /// Folders of pure-Python libraries, which become part of a Python program's module.
-    pub python_path: Vec<PathBuf>,
-}
-
-impl CompileOptions {
-    pub(super) fn without_standard(&self, language: Language) -> Result<()> {
-        let refusal =
-            |given| Err(Error::Input(format!("{given:?} is not a standard of {language}, which has only one")));
-        self.standard.as_ref().map_or(Ok(()), refusal)
-    }
-}
 
 /// A program in source form: at most 16 MiB, in at most 256 source files.
 #[derive(Clone, Debug)]
@@ -85,17 +27,6 @@ pub struct Submission {
     pub language: Language,
     /// Flags for the compiler.
     pub options: CompileOptions,
-}
-
-/// A submission as the compiler sees it.
-#[derive(Clone, Default)]
-pub(super) struct Sources {
-    pub files: Files,
-    pub entry: String,
-    pub warnings: Vec<String>,
-    pub units: Vec<(String, Language)>,
-    /// The fixed name of a lone source file, and the user's own.
-    pub renamed: Option<(String, String)>,
 }
 
 impl Submission {
@@ -132,6 +63,13 @@ impl Submission {
         Self::with_entry(id, files, &entry, Some(language))
     }
 
+    /// A digest of all that decides the program. There is none if that includes folders of the host, which may change.
+    pub(super) fn fingerprint(&self) -> Option<String> {
+        let choices = format!("{:?}", (self.language, &self.entry, &self.options));
+        let files = self.files.iter().flat_map(|(name, content)| [name.as_bytes(), content]);
+        self.options.python_path.is_empty().then(|| fingerprint([choices.as_bytes()].into_iter().chain(files)))
+    }
+
     /// A submission whose main file is `entry`. Other programs among the files are left out of the build.
     pub fn with_entry(id: &str, files: Files, entry: &str, language: Option<Language>) -> Result<Self> {
         let language = language.map_or_else(|| Language::of_files(id, &files, Some(entry)), Ok)?;
@@ -151,7 +89,8 @@ impl Submission {
         }
         // The name reaches the module through `__FILE__` and line tables, so a lone file gets a fixed one.
         let fixed = format!("main.{}", self.language.extension());
-        let is_lone = self.files.iter().count() == 1;
+        let compiler = self.language.compiler();
+        let is_lone = self.files.iter().count() == 1 && !compiler.needs_own_name(&self.files, &self.entry);
         for (own_name, content) in self.files.iter() {
             let name = if is_lone { &fixed } else { own_name };
             let mut content =
@@ -165,10 +104,11 @@ impl Submission {
         sources.entry = if is_lone { fixed.clone() } else { self.entry.clone() };
         let language_of = |name: &str| {
             let own = Language::of_file(name, sources.files.get(name).unwrap_or_default());
-            let is_own = self.language.is_c_family() && (name != sources.entry || self.language == Language::Cpp);
-            own.filter(|own| is_own && own.is_c_family()).unwrap_or(self.language)
+            let is_taken =
+                |own: &Language| self.language.absorbs(*own) || (name != sources.entry && own.absorbs(self.language));
+            own.filter(is_taken).unwrap_or(self.language)
         };
-        let units = self.language.compiler().units(&sources.files, &sources.entry);
+        let units = compiler.units(&sources.files, &sources.entry);
         sources.units = units.into_iter().map(|name| (name.to_owned(), language_of(name))).collect();
         if sources.files.size() > MAX_SOURCES || sources.units.len() > MAX_UNITS {
             return Err(Error::Input(format!("{} is past the limit of {MAX_SOURCES} or {MAX_UNITS} sources", self.id)));
@@ -177,45 +117,15 @@ impl Submission {
         Ok(sources)
     }
 
-    /// clang takes any bytes in a comment. The other compilers would reject the file.
     fn needs_decoding(&self, name: &str, content: &[u8]) -> bool {
-        let is_source = !self.language.is_c_family() && Language::of_file(name, content) == Some(self.language);
-        let is_declared = || self.language == Language::Python && python::declares_encoding(content);
-        is_source && str::from_utf8(content).is_err() && !is_declared()
+        Language::of_file(name, content) == Some(self.language)
+            && str::from_utf8(content).is_err()
+            && !self.language.compiler().reads_other_encoding(content)
     }
-}
-
-pub(crate) fn is_code(name: &str) -> bool {
-    is_header(name) || Language::of_file(name, &[]).is_some()
-}
-
-pub(super) fn is_header(name: &str) -> bool {
-    let extension = Path::new(name).extension().unwrap_or_default();
-    ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "tpp"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 impl Sources {
     pub(super) fn lone(language: Language, source: &str) -> Result<Self> {
         Submission::from_source("check", source, Some(language))?.sources()
-    }
-
-    /// Writes the files into a new folder in `work`.
-    pub(super) fn write_in(&self, work: &Path) -> Result<PathBuf> {
-        let folder = work.join("source");
-        self.files.iter().try_for_each(|(name, content)| write_file(&folder.join(name), content))?;
-        Ok(folder)
-    }
-
-    /// The language whose libraries the whole needs.
-    pub(super) fn language(&self) -> Language {
-        self.units.iter().map(|(_, language)| *language).max().unwrap_or(Language::C)
-    }
-
-    /// Puts the user's file name wherever a message gives a place in the file.
-    pub(super) fn in_users_names(&self, text: &str) -> String {
-        match &self.renamed {
-            Some((fixed, own)) => text.replace(&format!("{fixed}:"), &format!("{own}:")),
-            None => text.to_owned(),
-        }
     }
 }

@@ -43,11 +43,11 @@ fn features_that_could_vary_or_hide_memory_are_refused() {
 
 #[test]
 fn bad_use_gets_one_line() {
-    let desk = Desk::new().with("a.wat", EMPTY).with("a.c", "int main(void) {}").with("A.java", "class A {}");
+    let desk = Desk::new().with("a.wat", EMPTY).with("a.c", "int main(void) {}").with("A.cs", "class A {}");
     std::fs::File::create(desk.path("huge.wasm")).unwrap().set_len(2 << 30).unwrap();
     let table = [
         ("run missing.c", "cannot read missing.c"),
-        ("run A.java", "no source in a known language"),
+        ("run A.cs", "no source in a known language"),
         ("run huge.wasm", "larger than the limit of 128 MiB"),
         ("run a.wat --stdin huge.wasm", "longer than the limit of 1 GiB"),
         ("run a.wat --stdin missing.txt", "cannot read missing.txt"),

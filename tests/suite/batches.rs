@@ -32,7 +32,8 @@ fn each_kind_of_job_gets_its_line_and_a_bad_one_stops_nothing() {
     let desk = Desk::new().with("in/jobs.jsonl", format!("\u{feff}{}", jobs.join("\r\n"))).with("in/echo.c", ECHO);
     let desk = desk.with("in/p/1.in", "7").with("in/p/1.ans", "7");
     let ended = desk.command("batch in/jobs.jsonl -o out").assert().code(2);
-    let (said, lines) = (String::from_utf8_lossy(&ended.get_output().stderr), results(&desk, "out"));
+    let said = String::from_utf8_lossy(&ended.get_output().stderr);
+    let lines = results(&desk, "out");
     assert_eq!(column(&lines, "verdict"), ["AC", "", "AC", "", "CE", "", "TLE"]);
     assert_eq!(
         (&lines[0]["stdout"], &lines[2]["id"], &lines[2]["line"]),
@@ -66,7 +67,8 @@ fn a_killed_batch_resumes_to_the_lines_of_an_unbroken_one() {
 fn the_results_of_other_jobs_are_not_resumed_or_touched() {
     let desk = Desk::new().with("jobs", echo_jobs(3)).with("notes", "my notes");
     desk.command("batch jobs -o out").assert().code(1);
-    let (before, desk) = (desk.read("out"), desk.with("jobs", echo_jobs(4).replace("\"id\":1", "\"id\":9")));
+    let before = desk.read("out");
+    let desk = desk.with("jobs", echo_jobs(4).replace("\"id\":1", "\"id\":9"));
     desk.refuses("batch jobs -o out --resume", "line 2 of jobs is not the job");
     desk.refuses("batch jobs -o notes --resume", "is not a result");
     desk.refuses("batch jobs --resume", "--report");

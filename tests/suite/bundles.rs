@@ -12,10 +12,11 @@ fn kept() -> Vec<u8> {
 
 /// The kept bundle with one member changed, and a seal that fits.
 fn forged(name: &str, change: impl Fn(Vec<u8>) -> Vec<u8>) -> Vec<u8> {
-    let (mut old, mut new) =
-        (zip::ZipArchive::new(Cursor::new(kept())).unwrap(), zip::ZipWriter::new(Cursor::new(Vec::new())));
+    let mut old = zip::ZipArchive::new(Cursor::new(kept())).unwrap();
+    let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for index in 0..old.len() {
-        let (mut member, mut content) = (old.by_index(index).unwrap(), Vec::new());
+        let mut member = old.by_index(index).unwrap();
+        let mut content = Vec::new();
         member.read_to_end(&mut content).unwrap();
         let own = member.name().unwrap();
         new.start_file(&own, zip::write::SimpleFileOptions::DEFAULT).unwrap();
@@ -49,7 +50,8 @@ fn the_kept_bundle_replays_in_an_empty_home_under_both_code_generators() {
 
 #[test]
 fn a_cut_or_altered_bundle_is_refused() {
-    let (whole, desk) = (kept(), Desk::new());
+    let whole = kept();
+    let desk = Desk::new();
     for at in (0..whole.len()).step_by(whole.len() / 50).chain(whole.len() - 100..whole.len()) {
         let mut altered = whole.clone();
         altered[at] ^= 1;

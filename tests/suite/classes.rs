@@ -65,3 +65,15 @@ fn a_students_text_stays_text_in_every_format() {
     }
     assert!(desk.read("r.xml").contains(r#"tests="3" failures="3" errors="0""#));
 }
+
+#[test]
+fn a_warning_reaches_every_format() {
+    let source = "int count; int next(void) { return count++; } int first(int a, int b) { return a; }
+        int main(void) { return first(next(), next()); }";
+    let desk = Desk::new().with_problem("sum").with("class/a/a.c", source).with("class/b/a.c", RIGHT);
+    let ended = desk.command("judge sum class --class --csv r.csv --junit r.xml --html r.html").assert().code(1);
+    let printed = String::from_utf8_lossy(&ended.get_output().stdout).into_owned();
+    for text in [printed, desk.read("r.csv"), desk.read("r.xml"), desk.read("r.html")] {
+        assert_eq!(text.matches("a.c:2: this call depends on").count(), 1, "{text}");
+    }
+}

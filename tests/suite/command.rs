@@ -11,7 +11,8 @@ const ECHO: &str = "#include <stdio.h>\n#include <unistd.h>
 #[test]
 fn the_readmes_example_runs() {
     let ended = Desk::new().command("run").arg(repository("guests/examples/price.cpp")).assert().success();
-    let (stdout, stderr) = (&ended.get_output().stdout, String::from_utf8_lossy(&ended.get_output().stderr));
+    let stdout = &ended.get_output().stdout;
+    let stderr = String::from_utf8_lossy(&ended.get_output().stderr);
     assert!(stdout.starts_with(b"120 125 150 316\n"));
     assert!(["fuel", "time", "memory"].iter().all(|figure| stderr.contains(figure)), "{stderr}");
 }
@@ -28,7 +29,7 @@ fn the_report_has_the_contracts_keys() {
         "memory": {"linear_peak_bytes": 65536, "static_bytes": 65536, "heap_bytes": 0, "stack_bytes": 48},
         "limits": {"fuel": 30_000_000_000u64, "time_ns": 1_500_000_000, "memory_bytes": 1 << 20, "stack_bytes": 1 << 20, "output_bytes": 16 << 20},
         "provenance": {
-            "cost_model": "v1", "module_sha256": null, "seed": 7, "args": ["x"], "env": {"K": "V"},
+            "cost_model": "v2", "module_sha256": null, "seed": 7, "args": ["x"], "env": {"K": "V"},
             "input_sha256": "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
         },
         "host": null,
@@ -85,7 +86,8 @@ fn files_go_in_and_come_out() {
 fn a_built_module_has_its_sources_figures() {
     let desk = Desk::new().with("echo.txt", ECHO);
     desk.command("build echo.txt --language c -o echo.wasm").assert().success();
-    let (source, module) = (desk.report("run echo.txt --language c", 0), desk.report("run echo.wasm", 0));
+    let source = desk.report("run echo.txt --language c", 0);
+    let module = desk.report("run echo.wasm", 0);
     for key in ["/fuel", "/memory", "/provenance/module_sha256"] {
         assert_eq!(source.pointer(key).unwrap(), module.pointer(key).unwrap());
     }

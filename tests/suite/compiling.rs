@@ -25,7 +25,8 @@ fn contest_cpp_works_in_every_standard_and_unoptimized() {
         ("C++23", Optimization::Full, 2023),
     ] {
         let mut submission = Submission::from_source("a.cpp", source, None).unwrap();
-        (submission.options.standard, submission.options.optimization) = (Some(standard.into()), optimization);
+        submission.options.standard = Some(standard.into());
+        submission.options.optimization = optimization;
         assert_eq!(printed(&program(&submission)), format!("caught 1024 0.333333 1 {year}"));
     }
 }
@@ -113,10 +114,13 @@ fn the_toolchain_id_follows_the_flags() {
 }
 
 #[test]
-fn a_plain_long_comes_with_a_warning() {
-    let warnings = run(&c("int main(void) {\n volatile long side = 100000; return side * side < 0; }")).report.warnings;
-    assert!(matches!(&warnings[..], [only] if only.starts_with("test.c:2: `long` has 32 bits here")), "{warnings:?}");
-    assert!(run(&c("int main(void) { long long side = 0; return side; }")).report.warnings.is_empty());
+fn a_call_that_depends_on_the_order_of_its_arguments_comes_with_a_warning() {
+    let source = "int next(void) { static int count; return count++; }
+        int first(int a, int b) { return a; }
+        int main(void) { return first(next(), SECOND); }";
+    let warnings = run(&c(&source.replace("SECOND", "next()"))).report.warnings;
+    assert!(matches!(&warnings[..], [only] if only.starts_with("test.c:3: this call depends on")), "{warnings:?}");
+    assert_eq!(run(&c(&source.replace("SECOND", "0"))).report.warnings, [""; 0]);
 }
 
 #[cfg(target_os = "linux")]

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 /// Programs that end in every way, with the status that each must have.
 fn mixed_runs() -> Vec<(Program, RunOptions, Status)> {
-    let (faults, mixed) = (guest("faults.cpp"), guest("mixed.cpp"));
+    let faults = guest("faults.cpp");
+    let mixed = guest("mixed.cpp");
     let table = [
         (&faults, "divide", Status::RuntimeError),
         (&faults, "read", Status::RuntimeError),
@@ -22,7 +23,8 @@ fn mixed_runs() -> Vec<(Program, RunOptions, Status)> {
         options(|it| {
             it.args = vec![how.into()];
             it.limits.time = TimeLimit::Time(Duration::from_millis(5));
-            (it.limits.memory, it.limits.output) = (Bytes::mib(4), Bytes::kib(20));
+            it.limits.memory = Bytes::mib(4);
+            it.limits.output = Bytes::kib(20);
         })
     };
     table.map(|(program, how, status)| (program.clone(), limited(how), status)).into()

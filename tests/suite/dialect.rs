@@ -6,28 +6,6 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-fn assert_same_as_native(name: &str) {
-    let (submission, desk) = (Submission::from_path(repository("tests/guests").join(name), None).unwrap(), Desk::new());
-    TOOLCHAIN.build_native(&submission, desk.path("native")).unwrap().unwrap();
-    let native = String::from_utf8(std::process::Command::new(desk.path("native")).output().unwrap().stdout).unwrap();
-    assert_same_lines(&output(&program(&submission), &options(|_| {})), &native);
-}
-
-fn assert_same_lines(ours: &str, expected: &str) {
-    assert_eq!(ours.lines().zip(expected.lines()).enumerate().find(|(_, (ours, theirs))| ours != theirs), None);
-    assert_eq!(ours.len(), expected.len());
-}
-
-#[test]
-fn gnu_containers_behave_as_gccs_own() {
-    assert_same_as_native("gnu_containers.cpp");
-}
-
-#[test]
-fn long_double_and_int128_arithmetic_is_exact() {
-    assert_same_as_native("quad_arithmetic.c");
-}
-
 #[test]
 fn a_sum_of_128_bits_can_be_compared() {
     let source = "__attribute__((noinline)) __int128 most(__int128 a, __int128 b, __int128 k) { return a < b + k ? b + k : a; }
@@ -46,7 +24,8 @@ fn short_cuts_through_streams_change_nothing_but_fuel() {
         20 => "[0-9a-fxXpn.,-]{1,12}",
         1 => "[a-z]{9000}",
     ];
-    let (program, mut runner) = (guest("stream_script.cpp"), TestRunner::deterministic());
+    let program = guest("stream_script.cpp");
+    let mut runner = TestRunner::deterministic();
     for length in [0, 1, 2, 3, 5, 8, 8000] {
         let pairs = prop::collection::vec((token.clone(), "[ \n]|[ \t\r\n]{0,3}"), length);
         let text: String = pairs.new_tree(&mut runner).unwrap().current().into_iter().map(|(a, b)| a + &b).collect();
@@ -136,6 +115,4 @@ fn what_cannot_work_says_why() {
         let rejection = TOOLCHAIN.build(&Submission::from_source("a.cpp", source, None).unwrap()).unwrap().unwrap_err();
         assert!(rejection.to_string().contains(reason), "{rejection}");
     }
-    let report = run(&cpp("#include <thread>\nint main() { std::thread([] {}).join(); }")).report;
-    assert!(report.warnings[0].starts_with("test.cpp:2: threads cannot start"), "{report:?}");
 }

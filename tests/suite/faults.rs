@@ -27,10 +27,47 @@ fn a_fault_is_named_with_its_function_and_line() {
 }
 
 #[test]
+fn a_length_past_32_bits_is_not_cut_to_a_small_one() {
+    let source = r#"#include <stdlib.h>
+        #include <string.h>
+        char block[64];
+        volatile size_t wild = (1UL << 32) + 8;
+        __attribute__((noinline)) int use(volatile char *array) { return array[0] = 0; }
+        int main(int count, char **words) {
+            if (*words[1] == 'f') memset(block, 1, wild);
+            if (*words[1] == 'c') memmove(block, block + 8, wild);
+            if (*words[1] == 's') { char array[wild]; return use(array); }
+            if (*words[1] == 'h') return use(malloc(wild));
+            return use(block);
+        }"#;
+    let program = c(source);
+    let table = [
+        ("fill", Status::RuntimeError),
+        ("copy", Status::RuntimeError),
+        ("stack", Status::MemoryLimit),
+        ("heap", Status::MemoryLimit),
+    ];
+    for (how, status) in table {
+        let report = program.run(&options(|it| it.args = vec![how.into()])).unwrap().report;
+        assert_eq!(report.status, status, "{how}: {:?}", report.message);
+    }
+}
+
+#[test]
+fn static_data_that_no_guest_can_hold_is_a_memory_limit() {
+    for arrays in ["a[3500L << 20], b[1]", "a[2000L << 20], b[2000L << 20]", "a[1L << 32], b[1]", "a[1L << 50], b[1]"] {
+        let source = format!("volatile char {arrays}; int main(void) {{ return a[0] + b[0]; }}");
+        let report = run(&c(&source)).report;
+        assert_eq!(report.status, Status::MemoryLimit, "{arrays}: {:?}", report.message);
+        assert!(report.memory.unwrap().needed_bytes.unwrap() >= Bytes::mib(3500), "{arrays}");
+    }
+}
+
+#[test]
 fn an_uncaught_exception_shows_its_text() {
     let outcome =
         run(&cpp("#include <stdexcept>\nint early = (throw std::runtime_error(\"no such key\"), 1); int main() {}"));
-    assert!(String::from_utf8_lossy(&outcome.stderr).contains("runtime_error: no such key"));
+    assert!(String::from_utf8_lossy(&outcome.stderr).contains("'std::runtime_error'\n  what():  no such key"));
 }
 
 #[test]

@@ -83,7 +83,8 @@ fn unit_is_what_wasmtime_itself_counts() {
         Engine::new(Config::new().consume_fuel(true).wasm_exceptions(true).wasm_wide_arithmetic(true)).unwrap();
     for &(body, _, unit) in PURE {
         let module = Module::new(&engine, wat::parse_str(module(body)).unwrap()).unwrap();
-        let (mut linker, mut store) = (Linker::new(&engine), Store::new(&engine, ()));
+        let mut linker = Linker::new(&engine);
+        let mut store = Store::new(&engine, ());
         linker.define_unknown_imports_as_traps(&module).unwrap();
         store.set_fuel(u64::MAX).unwrap();
         let instance = linker.instantiate(&mut store, &module).unwrap();
@@ -94,15 +95,25 @@ fn unit_is_what_wasmtime_itself_counts() {
 }
 
 #[test]
-fn the_user_is_told_where_long_double_takes_the_time() {
-    let is_told = |source: &str| run(&c(source)).report.warnings.iter().any(|it| it.contains("`long double`"));
-    let series = "int main(void) { volatile TYPE sum = 0; for (int i = 1; i < 1000000; i++) sum += 1 / (TYPE)i; }";
-    assert!(is_told(&series.replace("TYPE", "long double")));
-    assert!(!is_told(&format!("{} long double unused;", series.replace("TYPE", "double"))));
-    assert!(!is_told(
-        r#"#include <stdio.h>
-        int main(void) { for (int i = 0; i < 100000; i++) printf("%.0f", i / 7e5); }"#
-    ));
+fn v2_has_the_prices_of_v1_but_for_changes_of_width() {
+    let fuel = |body: &str, model| wat(&module(body), &options(|it| it.cost_model = model)).fuel.unwrap().0;
+    for &(body, v1, _) in PURE {
+        assert_eq!(fuel(body, CostModel::V2), 1 + v1, "{body}");
+    }
+    let changes = "(drop (i32.wrap_i64 (i64.extend_i32_u (i32.wrap_i64 (i64.extend_i32_s (local.get $n))))))";
+    assert_eq!([CostModel::V1, CostModel::V2].map(|model| fuel(changes, model)), [1 + 4, 1 + 1]);
+}
+
+#[test]
+fn long_double_is_named_as_a_cause_when_the_time_runs_out() {
+    let is_told = |source: &str, fuel| {
+        let report = c(source).run(&options(|it| it.limits.time = TimeLimit::Fuel(Fuel(fuel)))).unwrap().report;
+        report.warnings.iter().any(|it| it.contains("`long double`"))
+    };
+    let series = "int main(void) { volatile TYPE sum = 0; for (int i = 1; i < 100000; i++) sum += 1 / (TYPE)i; }";
+    assert!(is_told(&series.replace("TYPE", "long double"), 1_000_000));
+    assert!(!is_told(&series.replace("TYPE", "long double"), 1_000_000_000));
+    assert!(!is_told(&series.replace("TYPE", "double"), 1_000_000));
 }
 
 #[test]

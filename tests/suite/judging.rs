@@ -32,8 +32,8 @@ fn each_failure_has_its_verdict_and_the_report_is_the_same_at_any_number_of_jobs
         .with("flood.c", c_main("for (;;) puts(\"y\");"))
         .with("crash.c", c_main("fputs(\"oh\", stderr); abort();"))
         .with("broken.c", "int main( {")
-        .with("Main.java", "class Main {}");
-    let line = "judge sum slow.c hog.c flood.c crash.c broken.c Main.java --time-limit 20ms --memory-limit 9MiB --output-limit 9KiB";
+        .with("Main.cs", "class Main {}");
+    let line = "judge sum slow.c hog.c flood.c crash.c broken.c Main.cs --time-limit 20ms --memory-limit 9MiB --output-limit 9KiB";
     let [mut one, mut many] = [1, 5].map(|jobs| desk.report(&format!("{line} --jobs {jobs}"), 2));
     assert_eq!(grades(&one), ["TLE 0", "MLE 0", "OLE 0", "RTE 0", "CE 0", "JE"]);
     assert_eq!(one["submissions"][3]["cases"][0]["stderr"], "oh");

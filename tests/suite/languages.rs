@@ -1,26 +1,22 @@
-//! The same trials in every language beyond C and C++, and what is particular to each.
+//! The same trials in every language beyond C and C++.
 
 use crate::support::*;
-use fuelgauge::{Bytes, Input, Program, Status, Submission, TimeLimit};
+use fuelgauge::{Bytes, Input, Status, Submission, TimeLimit};
 use std::time::Duration;
-
-fn source(name: &str, text: &str) -> Program {
-    program(&Submission::from_source(name, text, None).unwrap())
-}
-
-fn answer(program: &Program, input: &str) -> String {
-    output(program, &options(|it| it.stdin = Input::from_bytes(input)))
-}
 
 /// `broken` has an error on its second line. `parts` is a program of several files that prints 42.
 fn passes_every_trial(file: &str, broken: &str, parts: &[(&str, &str)]) {
     let path = repository("tests/guests/languages").join(file);
-    let (program, text) = (guest(&format!("languages/{file}")), std::fs::read_to_string(&path).unwrap());
+    let program = guest(&format!("languages/{file}"));
+    let text = std::fs::read_to_string(&path).unwrap();
     let mood = |mood: &str, seed| {
         let outcome = program.run(&options(|it| {
-            (it.args, it.stdin, it.seed) = (vec![mood.into()], Input::from_bytes("40 2\n"), seed);
+            it.args = vec![mood.into()];
+            it.stdin = Input::from_bytes("40 2\n");
+            it.seed = seed;
             let time = Duration::from_millis(if mood == "endless" { 100 } else { 20_000 });
-            (it.limits.time, it.limits.memory) = (TimeLimit::Time(time), Bytes::mib(128));
+            it.limits.time = TimeLimit::Time(time);
+            it.limits.memory = Bytes::mib(128);
         }));
         outcome.map(|it| (without_host(it.report), String::from_utf8(it.stdout).unwrap())).unwrap()
     };
@@ -29,7 +25,8 @@ fn passes_every_trial(file: &str, broken: &str, parts: &[(&str, &str)]) {
     assert_eq!(mood("endless", 0).0.status, Status::TimeLimit);
     assert_eq!(mood("hog", 0).0.status, Status::MemoryLimit);
     assert_eq!(mood("bottomless", 0).0.status, Status::MemoryLimit);
-    let (crash, line) = (mood("crash", 0).0, text.lines().position(|line| line.ends_with("the crash")).unwrap() + 1);
+    let crash = mood("crash", 0).0;
+    let line = text.lines().position(|line| line.ends_with("the crash")).unwrap() + 1;
     assert_eq!(crash.status, Status::RuntimeError);
     assert!(crash.message.as_ref().unwrap().contains(&format!("{file}:{line}")), "{crash:?}");
     let marked = mood("region", 0).0;
@@ -50,7 +47,8 @@ fn passes_every_trial(file: &str, broken: &str, parts: &[(&str, &str)]) {
     let saved = [b"\xef\xbb\xbf", text.replace('\n', "\r\n").replace("what", "wh\0t").as_bytes()].concat();
     let saved: Vec<_> = saved.into_iter().map(|byte| if byte == 0 { 0xe4 } else { byte }).collect();
     let desk = parts.iter().fold(Desk::new(), |desk, (name, text)| desk.with(&format!("parts/{name}"), text));
-    let (shouted, desk) = (file.to_uppercase(), desk.with("tests/1.in", "40 2\n").with("tests/1.out", "42\n"));
+    let shouted = file.to_uppercase();
+    let desk = desk.with("tests/1.in", "40 2\n").with("tests/1.out", "42\n");
     let desk = desk.with(&shouted, saved).with("tests/fuelgauge.toml", "[cases.'*']\nargs = ['echo']");
     assert_eq!(grades(&desk.report(&format!("judge tests {shouted} parts"), 0)), ["AC 1", "AC 1"]);
     let compared = desk.with(file, &text).report(&format!("compare {file} --runs 1 --load 0 -- region"), 0);
@@ -69,6 +67,16 @@ fn python_passes_every_trial() {
 fn javascript_passes_every_trial() {
     let parts = [("run.js", "console.log(require('./lib/sum')(40))"), ("lib/sum.js", "module.exports = x => x + 2")];
     passes_every_trial("moods.js", "let x = 1;\nlet = = 2;", &parts);
+}
+
+#[test]
+#[ignore = "builds QuickJS, and needs node"]
+fn typescript_passes_every_trial() {
+    let parts = [
+        ("run.ts", "import { add, type Pair } from './lib/sum';\nconsole.log(add([40, 2] as Pair))"),
+        ("lib/sum.ts", "export type Pair = [number, number];\nexport const add = ([a, b]: Pair) => a + b;"),
+    ];
+    passes_every_trial("moods.ts", "let x: number = 1;\nlet y: = 2;", &parts);
 }
 
 #[test]
@@ -97,6 +105,31 @@ fn rust_passes_every_trial() {
 }
 
 #[test]
+#[ignore = "installs a JDK"]
+fn java_passes_every_trial() {
+    let parts = [
+        ("src/main/java/app/Run.java", "package app;\nclass Run { void main() { IO.println(sums.Core.add(40)); } }"),
+        (
+            "src/main/java/sums/Core.java",
+            "package sums;\npublic class Core { public static int add(int x) { return x + 2; } }",
+        ),
+        ("src/test/java/sums/CoreTest.java", "import org.junit.Test;"),
+    ];
+    passes_every_trial("moods.java", "class A {\nint x = \"\"; }", &parts);
+}
+
+#[test]
+#[ignore = "installs a JDK and Kotlin"]
+fn kotlin_passes_every_trial() {
+    let parts = [
+        ("run.kt", "fun main() = println(Core.add(base))"),
+        ("base.kt", "val base = 40"),
+        ("Core.java", "class Core { static int add(int x) { return x + 2; } }"),
+    ];
+    passes_every_trial("moods.kt", "fun main() {\nval x: Int = \"\" }", &parts);
+}
+
+#[test]
 #[ignore = "installs Go, and builds Rust's library for the guest"]
 fn no_compiler_reads_the_hosts_files() {
     let desk = Desk::new().with("secret", "1");
@@ -110,60 +143,11 @@ fn no_compiler_reads_the_hosts_files() {
 }
 
 #[test]
-#[ignore = "builds CPython"]
-fn python_has_its_library_and_recurses_through_c() {
-    let text = "import dataclasses, decimal, fractions, hashlib, json, queue, statistics, sys, unicodedata
-from functools import cache
-sys.setrecursionlimit(10**6)
-depth = cache(lambda n: n and 1 + depth(n - 1))
-print(depth(int(input())), decimal.Decimal(1) / 8, fractions.Fraction(2, 4), hashlib.md5(b'').hexdigest()[:4], 2**70)";
-    assert_eq!(answer(&source("a.py", text), "100000"), "100000 0.125 1/2 d41d 1180591620717411303424\n");
-    assert_eq!(run(&source("a.py", "x = [0] * 10**10")).report.status, Status::MemoryLimit);
-}
-
-#[test]
-#[ignore = "builds CPython"]
-fn python_libraries_are_added_and_a_missing_one_is_named() {
-    let desk =
-        Desk::new().with("a.py", "import shapes\nprint(shapes.SIDES)").with("lib/shapes/__init__.py", "SIDES = 4");
-    desk.command("run a.py --python-path lib").assert().success().stdout("4\n");
-    assert!(desk.report("run a.py", 1)["message"].as_str().unwrap().contains("No module named 'shapes' at a.py:1"));
-}
-
-#[test]
-#[ignore = "builds CPython"]
-fn a_checker_may_be_in_python_and_a_language_has_its_own_limit() {
-    let checker = "import sys\nsys.exit(42 if int(input()) % int(open(sys.argv[1]).read()) == 0 else 43)";
-    let desk = Desk::new().with("p/1.in", "7").with("p/1.ans", "7").with("p/check.py", checker);
-    let desk = desk.with("p/fuelgauge.toml", "checker = 'check.py'\n[languages.python]\ntime_limit = '20ms'");
-    let desk =
-        desk.with("right.py", "print(14)").with("wrong.py", "print(15)").with("slow.py", "print(7, sum(range(10**7)))");
-    assert_eq!(grades(&desk.report("judge p right.py wrong.py slow.py", 1)), ["AC 1", "WA 0", "TLE 0"]);
-}
-
-#[test]
-#[ignore = "builds CPython"]
-fn an_included_script_is_a_library_unless_it_drives_the_submission() {
-    let desk = Desk::new().with("p/1.in", "").with("p/1.ans", "7").with("p/seven.py", "VALUE = 7");
-    let desk = desk.with("p/fuelgauge.toml", "[languages.python]\ninclude = ['seven.py']");
-    let desk = desk.with("uses.py", "import seven\nprint(seven.VALUE)").with("alone.py", "print(7)");
-    assert_eq!(grades(&desk.report("judge p uses.py alone.py", 0)), ["AC 1", "AC 1"]);
-    let desk = desk.with("p/seven.py", "import part\nprint(part.VALUE)").with("part.py", "VALUE = 7");
-    assert_eq!(grades(&desk.report("judge p part.py", 0)), ["AC 1"]);
-}
-
-#[test]
-#[ignore = "builds QuickJS"]
-fn javascript_reads_input_in_each_of_nodes_ways() {
-    let ways = [
-        "process.stdout.write(require('fs').readFileSync('/dev/stdin').toString())",
-        "require('readline').createInterface({ input: process.stdin }).on('line', line => console.log(line))",
-        "let all = ''; process.stdin.on('data', part => all += part).on('end', () => process.stdout.write(all))",
-        "import * as lines from 'node:readline';\nfor await (const line of lines.createInterface(process.stdin)) console.log('%s', line)",
-    ];
-    for way in ways {
-        assert_eq!(answer(&source("a.js", way), "1 ä\n2\n"), "1 ä\n2\n", "{way}");
-    }
+#[ignore = "builds Rust's library for the guest"]
+fn rust_refuses_nightly_features_as_a_stable_compiler_does() {
+    let submission = Submission::from_source("a.rs", "#![feature(never_type)]\nfn main() {}", None).unwrap();
+    let refusal = TOOLCHAIN.build(&submission).unwrap().unwrap_err();
+    assert!(refusal.diagnostics().contains("`never_type` is not in the list of allowed features"));
 }
 
 #[test]

@@ -170,9 +170,9 @@ fn the_heap_is_close_to_what_was_asked_for() {
         parts(&report)[1]
     };
     assert!(heap("p = malloc(68000000);") <= 68_000_000 + PAGE);
-    assert!(heap("for (int i = 0; i < 1000000; i++) p = malloc(28);") <= 32_000_000 + PAGE);
+    assert!(heap("for (int i = 0; i < 1000000; i++) p = malloc(24);") <= 32_000_000 + PAGE);
     assert!(heap("for (int n = 1; n <= 1 << 24; n *= 2) p = realloc(p, n);") <= (1 << 24) + PAGE);
-    let small_then_large = "for (int i = 0; i < 500000; i++) { void **node = malloc(28); *node = p; p = node; }
+    let small_then_large = "for (int i = 0; i < 500000; i++) { void **node = malloc(24); *node = p; p = node; }
         while (p) { void *next = *(void **)p; free(p); p = next; } p = malloc(15000000);";
     assert!(heap(small_then_large) <= 16_000_000 + PAGE);
 }

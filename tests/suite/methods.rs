@@ -70,7 +70,8 @@ fn each_space_method_sees_what_is_claimed_for_it() {
         Desk::new().report(&format!("compare --runs 1 --load 0 {}", sources.join(" ")), 0)
     };
     let steps = |report: &Value, method| means(report, method).windows(2).map(|it| it[1] - it[0]).collect::<Vec<_>>();
-    let (blocks, arrays) = (series("malloc"), series("array"));
+    let blocks = series("malloc");
+    let arrays = series("array");
     assert!(steps(&blocks, "coreleft").iter().all(|step| (1024.0..1100.0).contains(step)), "{blocks}");
     assert_eq!(steps(&arrays, "coreleft"), [0.0, 0.0]);
     assert_eq!(steps(&arrays, "touched_pages"), [4096.0, 4096.0]);
@@ -92,10 +93,11 @@ fn compare_exports_every_format_and_fuel_does_not_drift() {
 
 #[test]
 fn compare_names_outputs_that_differ_and_goes_on_past_a_broken_source() {
-    let desk = Desk::new()
-        .with("broken.c", "int main(")
-        .with("width.c", "#include <stdio.h>\nint main(void) { printf(\"%d\\n\", (int)sizeof(void *)); }");
-    let report = desk.report("compare broken.c width.c --runs 1 --load 0", 1);
+    let desk = Desk::new().with("broken.c", "int main(").with(
+        "host.c",
+        "#include <stdio.h>\nint main(void) {\n#ifdef __wasm__\nputs(\"4\");\n#else\nputs(\"8\");\n#endif\n}",
+    );
+    let report = desk.report("compare broken.c host.c --runs 1 --load 0", 1);
     assert!(report["programs"][0]["message"].as_str().unwrap().starts_with("compile error"));
     assert_eq!(report["programs"][1]["message"], r#"the outputs differ at line 1: "8" natively, "4" in the sandbox"#);
 }

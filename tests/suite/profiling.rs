@@ -108,7 +108,7 @@ fn a_baseline_fails_a_rise_past_the_tolerance() {
         desk.command(&format!("run a.c {flags} --baseline old.json")).assert().code(status);
     }
     desk.refuses("run a.c --baseline old.json --tolerance 1", "such as 1%");
-    desk.refuses("run a.c --baseline old.json --cost-model unit", "needs --cost-model v1");
+    desk.refuses("run a.c --baseline old.json --cost-model unit", "needs --cost-model v2");
     desk.refuses("run a.c --baseline old.json --report old.json", "would be overwritten");
     desk.refuses("run a.c --baseline a.c", "is not the report of a run");
 }

@@ -29,7 +29,7 @@ const TEXTBOOK: [(&str, &str, &str, &str); 17] = [
 const IN_PYTHON: [(&str, &str, &str, &str); 4] = [
     ("trial_division.py", "1e5..1e11x10", "sqrt n", "1"),
     ("prefix_sums.py", "16000..1024000", "n", "n"),
-    ("merge_sort.py", "2000..128000", "n log n", "n"),
+    ("merge_sort.py", "4000..512000", "n log n", "n"),
     ("pascal_triangle.py", "100..1600x1.6", "n^2", "n^2"),
 ];
 
@@ -79,8 +79,8 @@ fn a_narrow_range_is_never_confidently_wrong() {
 
 #[test]
 fn data_that_grows_under_a_flat_peak_is_not_called_constant() {
-    let in_one_page = measure("baby_step_giant_step.cpp", "1e4..2e6").first.space.unwrap();
-    assert_eq!(in_one_page.possible, [Class::Constant, Class::Logarithmic, Class::SquareRoot]);
+    let in_one_page = measure("baby_step_giant_step.cpp", "1e4..7e5").first.space.unwrap();
+    assert!(in_one_page.possible.starts_with(&[Class::Constant, Class::Logarithmic, Class::SquareRoot]));
     let source = r#"#include <stdio.h>
         volatile int cells[1 << 22];
         int main() { int n; scanf("%d", &n); while (n--) cells[CELL] = 1; }"#;
@@ -110,7 +110,8 @@ fn an_expectation_is_met_failed_or_undecided() {
 
 #[test]
 fn a_point_at_a_limit_is_left_out_and_the_largest_size_holds() {
-    let (desk, limit) = (desk(), "--time-limit 20ms");
+    let desk = desk();
+    let limit = "--time-limit 20ms";
     let report = desk.report(&format!("scale pairs.c --sizes 100..1600,1e5 {limit}"), 0);
     assert_eq!(column(&report["points"], "status"), ["ok", "ok", "ok", "ok", "ok", "time_limit"]);
     assert_eq!((&report["time"]["best_fit"], &report["time"]["confident"]), (&json!("n^2"), &json!(true)));

@@ -9,10 +9,10 @@ fn offline_the_message_says_what_to_do() {
     assert_refusal(&mut command, "fuelgauge setup --from FILE");
     assert_refusal(command.env("PATH", ""), "pip is needed");
     let listing = desk.command("setup --list").env("FUELGAUGE_HOME", desk.path("home")).assert().success();
-    assert_eq!(
-        String::from_utf8_lossy(&listing.get_output().stdout).matches(" missing ").count(),
-        fuelgauge::Language::ALL.len()
-    );
+    let listing = String::from_utf8_lossy(&listing.get_output().stdout);
+    let missing = listing.lines().filter(|line| line.contains(" missing ")).filter_map(|line| line.split(' ').next());
+    let offered = fuelgauge::Language::ALL.iter().map(|language| language.name()).chain(["numpy"]);
+    assert!(missing.eq(offered), "{listing}");
 }
 
 #[test]
@@ -50,8 +50,9 @@ fn an_export_installs_without_pip_and_builds_the_same_module() {
 
     let heard = |line: &str| assert_cmd::Command::from_std(elsewhere(line));
     assert_refusal(&mut heard("setup --from junk.zip"), "cannot read junk.zip");
-    std::fs::remove_file(desk.path("other home/toolchains/zig-0.17.1/lib/libc/include/wasm-wasi-musl/stdio.h"))
-        .unwrap();
-    std::fs::remove_file(desk.path("other home/toolchains/zig-0.17.1/lib/libc/include/generic-musl/stdio.h")).unwrap();
+    let installed = walkdir::WalkDir::new(desk.path("other home/toolchains")).into_iter().flatten();
+    for header in installed.filter(|entry| entry.file_name() == "stdio.h") {
+        std::fs::remove_file(header.path()).unwrap();
+    }
     assert_refusal(&mut heard("run bad.c"), "the toolchain is damaged");
 }

@@ -1,5 +1,5 @@
 use assert_cmd::Command;
-use fuelgauge::{Home, Outcome, Program, Report, RunOptions, Sandbox, Submission, Toolchain, Tuning};
+use fuelgauge::{Home, Input, Outcome, Program, Report, RunOptions, Sandbox, Submission, Toolchain, Tuning};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -37,11 +37,15 @@ pub fn program(submission: &Submission) -> Program {
 }
 
 pub fn c(source: &str) -> Program {
-    program(&Submission::from_source("test.c", source, None).unwrap())
+    self::source("test.c", source)
 }
 
 pub fn cpp(source: &str) -> Program {
-    program(&Submission::from_source("test.cpp", source, None).unwrap())
+    self::source("test.cpp", source)
+}
+
+pub fn source(name: &str, text: &str) -> Program {
+    program(&Submission::from_source(name, text, None).unwrap())
 }
 
 /// A program from `tests/guests`.
@@ -58,6 +62,24 @@ pub fn output(program: &Program, options: &RunOptions) -> String {
     let outcome = program.run(options).unwrap();
     assert_eq!(outcome.report.message, None, "{}", String::from_utf8_lossy(&outcome.stderr));
     String::from_utf8(outcome.stdout).unwrap()
+}
+
+pub fn answer(program: &Program, input: &str) -> String {
+    output(program, &options(|it| it.stdin = Input::from_bytes(input)))
+}
+
+/// A script from `tests/guests` must print the same in the sandbox as with the host's `interpreter`.
+pub fn assert_same_as_interpreter(interpreter: &str, name: &str) {
+    let mut command = Command::new(interpreter);
+    command.arg(repository("tests/guests").join(name)).env("LC_ALL", "en_US.UTF-8").env("TZ", "UTC");
+    let native = command.env("PYTHONUTF8", "1").assert().success();
+    assert_same_lines(&answer(&guest(name), ""), str::from_utf8(&native.get_output().stdout).unwrap());
+}
+
+/// Names the first line that differs, since the texts may be long.
+pub fn assert_same_lines(ours: &str, expected: &str) {
+    assert_eq!(ours.lines().zip(expected.lines()).enumerate().find(|(_, (ours, theirs))| ours != theirs), None);
+    assert_eq!(ours.len(), expected.len());
 }
 
 pub fn without_host(mut report: Report) -> Report {
@@ -182,4 +204,19 @@ pub fn interrupt_when(mut process: std::process::Command, ready: &Path) -> Optio
     }
     rustix::process::kill_process(rustix::process::Pid::from_child(&child), rustix::process::Signal::INT).unwrap();
     child.wait().unwrap().code()
+}
+
+/// Makes the host run short of something for this process and its children.
+///
+/// A write past a limit on the size of files then fails as on a full disk, where it would otherwise kill the writer.
+#[cfg(unix)]
+pub fn ration(process: &mut std::process::Command, resource: rustix::process::Resource, amount: u64) {
+    let apply = move || {
+        // SAFETY: ignoring a signal touches no memory.
+        unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+        let limit = rustix::process::Rlimit { current: Some(amount), maximum: Some(amount) };
+        Ok(rustix::process::setrlimit(resource, limit)?)
+    };
+    // SAFETY: the closure makes system calls only. It takes no lock and allocates nothing.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(process, apply) };
 }

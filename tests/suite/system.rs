@@ -29,8 +29,8 @@ fn randomness_follows_the_seed() {
     let program = cpp("#include <cstdio>\n#include <random>
         int main() { printf(\"%u %d\", std::random_device{}(), fgetc(fopen(\"/dev/urandom\", \"r\"))); }");
     let with_seed = |seed| output(&program, &options(|it| it.seed = seed));
-    // The first word of ChaCha8's stream under a key of zeros.
-    assert!(with_seed(0).starts_with(&format!("{} ", 0x2fef003e_u32)));
+    // The second word of ChaCha8's stream under a key of zeros. The library spends the first on trying the device.
+    assert!(with_seed(0).starts_with(&format!("{} ", 0xd6405f89_u32)));
     assert_eq!(with_seed(1), with_seed(1));
     assert_ne!(with_seed(1), with_seed(2));
 }
@@ -89,7 +89,8 @@ fn memory_does_not_grow_with_the_input() {
         "#include <stdio.h>\nint main(void) { long long sum = 0; for (int n; scanf(\"%d\", &n) == 1;) sum += n; printf(\"%lld\", sum); }",
     );
     let sum_of = |count| program.run(&options(|it| it.stdin = Input::from_bytes("7\r\n".repeat(count)))).unwrap();
-    let (small, large) = (sum_of(10), sum_of(200_000));
+    let small = sum_of(10);
+    let large = sum_of(200_000);
     assert_eq!(large.stdout, b"1400000");
     assert_eq!(small.report.memory.unwrap().linear_peak_bytes, large.report.memory.unwrap().linear_peak_bytes);
 }

@@ -26,7 +26,8 @@ fn our_own_problems_agree_with_their_labels() {
 fn the_limit_follows_the_formats_rule_and_the_margin_is_shown() {
     let problem = timed(FINE, "2800000").report("verify p", 0)["problems"][0].take();
     let figure = |key: &str| problem["margins"][0][key].as_f64().unwrap();
-    let (fast, slow) = (figure("slowest_accepted_ns"), figure("fastest_too_slow_ns"));
+    let fast = figure("slowest_accepted_ns");
+    let slow = figure("fastest_too_slow_ns");
     assert_eq!(problem["time_limits"]["c"]["time_ns"], (2.0 * fast / 1e6).ceil() as u64 * 1_000_000);
     assert!((slow / fast - 2.8).abs() < 0.05, "{problem}");
     assert!(problem["notes"][0].as_str().unwrap().contains("asks for 1.5"));
@@ -35,7 +36,7 @@ fn the_limit_follows_the_formats_rule_and_the_margin_is_shown() {
 
 #[test]
 fn a_wrong_label_is_named_and_an_unknown_language_is_counted_apart() {
-    let desk = timed(FINE, "1").with("p/submissions/accepted/A.java", "class A {}");
+    let desk = timed(FINE, "1").with("p/submissions/accepted/A.cs", "class A {}");
     let submissions = desk.report("verify p", 1)["problems"][0]["submissions"].take();
     let agreement: Vec<_> = submissions.as_array().unwrap().iter().map(|it| it["agrees"].as_bool()).collect();
     assert_eq!(agreement, [None, Some(true), Some(false)]);
@@ -43,7 +44,7 @@ fn a_wrong_label_is_named_and_an_unknown_language_is_counted_apart() {
 }
 
 #[test]
-fn a_saved_limit_is_used_only_under_its_own_model_and_toolchain() {
+fn a_saved_limit_is_used_only_under_its_own_model() {
     let desk = timed(FINE, "9000000").with("mine.c", SPIN.replace("ROUNDS", "1"));
     let limit = |flags: &str| desk.report(&format!("judge p mine.c {flags}"), 0)["submissions"][0]["time_limit"].take();
     let derived = limit("");
@@ -55,7 +56,7 @@ fn a_saved_limit_is_used_only_under_its_own_model_and_toolchain() {
     );
     assert_eq!(derived["fuel"], saved["fuel"]);
     let text = desk.read("p.limits.toml");
-    for (old, new) in [("cost_model = \"", "cost_model = \"x"), ("toolchain = \"", "toolchain = \"x"), ("=", "")] {
+    for (old, new) in [("cost_model = \"", "cost_model = \"x"), ("=", "")] {
         std::fs::write(desk.path("p.limits.toml"), text.replace(old, new)).unwrap();
         desk.refuses("judge p mine.c", "run `fuelgauge verify --save` again");
     }

@@ -2,6 +2,7 @@
 import { indentWithTab } from "@codemirror/commands";
 import { cpp } from "@codemirror/lang-cpp";
 import { go } from "@codemirror/lang-go";
+import { java } from "@codemirror/lang-java";
 import { javascript } from "@codemirror/lang-javascript";
 import { python } from "@codemirror/lang-python";
 import { rust } from "@codemirror/lang-rust";
@@ -9,8 +10,9 @@ import { Compartment, Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { basicSetup } from "codemirror";
 
+const typescript = () => javascript({ typescript: true });
 /** @type {Record<string, () => import("@codemirror/state").Extension>} */
-const GRAMMARS = { c: cpp, cpp, go, javascript, python, rust };
+const GRAMMARS = { c: cpp, cpp, go, java, javascript, kotlin: java, python, rust, typescript };
 
 /** @type {typeof import("../editor.js").createEditor} */
 export function createEditor(parent, attributes) {

@@ -4,6 +4,7 @@
 #include "../include/fuelgauge.h"
 #include "../snapshot.h"
 #include "quickjs.h"
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@
 
 void __wasm_call_ctors(void);
 int __main_void(void);
+JSValue preview_iterator(JSContext *context, JSValueConst iterator);
 
 static JSContext *context;
 // What lib/boot.js gives: the function that runs the program, and those that serve `import`.
@@ -138,6 +140,58 @@ static JSValue marked(JSValueConst name, void mark(const char *)) {
 FUNCTION(begin) { return marked(given[0], fuelgauge_begin); }
 FUNCTION(end) { return marked(given[0], fuelgauge_end); }
 
+FUNCTION(kindOf) {
+    JSAtom name = JS_GetClassName(JS_GetRuntime(context), JS_GetClassID(given[0]));
+    JSValue text = JS_AtomToString(context, name);
+    JS_FreeAtom(context, name);
+    return text;
+}
+
+FUNCTION(proxyTarget) { return JS_IsProxy(given[0]) ? JS_GetProxyTarget(context, given[0]) : JS_DupValue(context, given[0]); }
+
+FUNCTION(promiseState) {
+    JSValue both[] = {JS_NewInt32(context, JS_PromiseState(context, given[0])), JS_PromiseResult(context, given[0])};
+    return JS_NewArrayFrom(context, 2, both);
+}
+
+FUNCTION(previewIterator) { return preview_iterator(context, given[0]); }
+
+// A printable character's place in Unicode's default order, where a capital letter stands with its small one.
+static int collation_weight(char letter) {
+    static const char signs[] = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
+    return isalnum(letter) ? tolower(letter) : strchr(signs, letter) - signs;
+}
+
+// Sorting by `localeCompare` is common, and would be many times as slow in JavaScript.
+FUNCTION(collateAscii) {
+    size_t sizes[2];
+    const char *left = JS_ToCStringLen(context, &sizes[0], given[0]);
+    const char *right = JS_ToCStringLen(context, &sizes[1], given[1]);
+    bool is_ascii = left && right;
+    for (size_t index = 0; is_ascii && index < sizes[0]; index++) is_ascii = isprint((unsigned char)left[index]);
+    for (size_t index = 0; is_ascii && index < sizes[1]; index++) is_ascii = isprint((unsigned char)right[index]);
+    int by_letter = 0;
+    int by_case = 0;
+    for (size_t index = 0; is_ascii && !by_letter && index < sizes[0] && index < sizes[1]; index++) {
+        if (left[index] == right[index]) continue;
+        by_letter = collation_weight(left[index]) - collation_weight(right[index]);
+        if (!by_case) by_case = right[index] - left[index];
+    }
+    JS_FreeCString(context, left);
+    JS_FreeCString(context, right);
+    long order = by_letter ? by_letter : sizes[0] != sizes[1] ? (long)(sizes[0] - sizes[1]) : by_case;
+    return is_ascii ? JS_NewInt32(context, (order > 0) - (order < 0)) : JS_UNDEFINED;
+}
+
+static char *resolve_import(JSContext *, const char *importer, const char *wanted, void *) {
+    JSValue name = call_hook("resolveImport", 2, (JSValue[]){JS_NewString(context, importer), JS_NewString(context, wanted)});
+    const char *text = JS_IsException(name) ? NULL : JS_ToCString(context, name);
+    char *copy = text ? js_strdup(context, text) : NULL;
+    JS_FreeCString(context, text);
+    JS_FreeValue(context, name);
+    return copy;
+}
+
 static JSModuleDef *import(JSContext *, const char *name, void *) {
     JSValue source = call_hook("importSource", 1, (JSValue[]){JS_NewString(context, name)});
     if (JS_IsException(source)) return NULL;
@@ -163,14 +217,15 @@ static void take_snapshot(void) {
     JSRuntime *runtime = JS_NewRuntime();
     // The sandbox limits the stack.
     JS_SetMaxStackSize(runtime, 0);
-    JS_SetModuleLoaderFunc(runtime, NULL, import, NULL);
+    JS_SetModuleLoaderFunc(runtime, resolve_import, import, NULL);
     JS_SetHostPromiseRejectionTracker(runtime, note_rejection, NULL);
     context = JS_NewContext(runtime);
 #define LISTED(name) JS_CFUNC_DEF(#name, 4, js_##name)
     static const JSCFunctionListEntry functions[] = {
         LISTED(open),     LISTED(close),   LISTED(read), LISTED(write), LISTED(decode), LISTED(encode),
         LISTED(evaluate), LISTED(runJobs), LISTED(now),  LISTED(sleep), LISTED(random), LISTED(heapSize),
-        LISTED(exit),     LISTED(begin),   LISTED(end)};
+        LISTED(exit),     LISTED(begin),   LISTED(end),  LISTED(kindOf), LISTED(proxyTarget), LISTED(promiseState),
+        LISTED(previewIterator), LISTED(collateAscii)};
     JSValue host = JS_NewObject(context);
     JS_SetPropertyFunctionList(context, host, functions, sizeof functions / sizeof *functions);
     static char boot[4096];

@@ -1,5 +1,5 @@
-// The sequence that `rand` gives on Linux, so that a program which seeds it prints the same here: each number is the
-// sum of those 3 and 31 places before it.
+// The sequences that `rand` and `random` give on Linux, so that a program which seeds them prints the same here. The
+// two share their state: each number is the sum of those 3 and 31 places before it.
 
 #include <stdint.h>
 
@@ -24,10 +24,23 @@ static void seed_with(unsigned seed) {
     is_seeded = true;
 }
 
-// Weak, since a program may define one of the two.
-[[gnu::weak]] void srand(unsigned seed) { seed_with(seed); }
-
-[[gnu::weak]] int rand(void) {
+static int draw(void) {
     if (!is_seeded) seed_with(1);
     return next();
+}
+
+// Weak, since a program may define any one of them itself.
+[[gnu::weak]] void srand(unsigned seed) { seed_with(seed); }
+[[gnu::weak]] void srandom(unsigned seed) { seed_with(seed); }
+[[gnu::weak]] int rand(void) { return draw(); }
+[[gnu::weak]] long random(void) { return draw(); }
+
+// Three steps of a linear congruential generator give 11, 10 and 10 bits.
+[[gnu::weak]] int rand_r(unsigned *state) {
+    int result = 0;
+    for (int step = 0; step < 3; step++) {
+        *state = *state * 1103515245 + 12345;
+        result = result << 10 ^ (*state >> 16 & (step ? 1023 : 2047));
+    }
+    return result;
 }

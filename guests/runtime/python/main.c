@@ -7,10 +7,15 @@
 #include "marshal.h"
 
 #define LIBRARY "/dev/module/lib"
+#define IMPORTER(name) LIBRARY "/importlib/__pycache__/" name ".cpython-313.pyc"
 
-enum { PYC_MAGIC = 3571 | 0x0a0d << 16, PYC_HEADER = 16, SMALL_REQUEST = 1 << 16, STATUS_OF_BROKEN_RUNNER = 120 };
+// With this flag, the importer trusts bytecode without a look at its source.
+enum { PYC_MAGIC = 3571 | 0x0a0d << 16, PYC_UNCHECKED = 1, PYC_HEADER = 16 };
+enum { SMALL_REQUEST = 1 << 16, STATUS_OF_BROKEN_RUNNER = 120 };
 
 extern struct _frozen fuelgauge_importers[];
+// The one in `no_further_modules.c` is linked, unless NumPy's comes before it.
+extern struct _inittab fuelgauge_further_modules[];
 void __wasm_call_ctors(void);
 
 static PyObject *runner;
@@ -82,6 +87,7 @@ static void start_python(bool can_import) {
     early.utf8_mode = 1;
     PyStatus status = Py_PreInitialize(&early);
     if (PyStatus_Exception(status)) Py_ExitStatusException(status);
+    PyImport_ExtendInittab(fuelgauge_further_modules);
     PyConfig config;
     PyConfig_InitIsolatedConfig(&config);
     config.use_hash_seed = config.module_search_paths_set = 1;
@@ -91,15 +97,29 @@ static void start_python(bool can_import) {
     wchar_t **folders[] = {&config.prefix, &config.exec_prefix, &config.base_prefix, &config.base_exec_prefix};
     for (size_t index = 0; index < Py_ARRAY_LENGTH(folders); index++)
         PyConfig_SetString(&config, folders[index], L"/dev/module");
+    PyConfig_SetString(&config, &config.platlibdir, L"" PLATLIBDIR);
+    PyConfig_SetString(&config, &config.stdlib_dir, L"" LIBRARY);
     PyConfig_SetString(&config, &config.executable, L"");
     PyConfig_SetString(&config, &config.base_executable, L"");
     status = Py_InitializeFromConfig(&config);
     if (PyStatus_Exception(status)) Py_ExitStatusException(status);
 }
 
+// The parser needs this module for the names of characters, and there is no importer yet to find it.
+static void provide_unicodedata(void) {
+    PyObject *PyInit_unicodedata(void);
+    PyModuleDef *definition = (PyModuleDef *)PyInit_unicodedata();
+    PyObject *specification = needed(PyModule_New("specification"));
+    PyModule_AddStringConstant(specification, "name", definition->m_name);
+    PyObject *module = needed(PyModule_FromDefAndSpec(definition, specification));
+    PyModule_ExecDef(module, definition);
+    PyDict_SetItemString(PyImport_GetModuleDict(), definition->m_name, module);
+}
+
 // Each NAME.py that is named gets a NAME.pyc.
 static void compile_library(char **names) {
     start_python(false);
+    provide_unicodedata();
     for (char path[PATH_MAX]; *names; names++) {
         int size;
         char *source = read_file(*names, &size);
@@ -108,10 +128,15 @@ static void compile_library(char **names) {
             snprintf(path, sizeof path, "<frozen importlib.%.*s>", (int)strlen(*names) - 13, *names + 10);
         else
             snprintf(path, sizeof path, LIBRARY "/%s", *names);
-        PyObject *code = needed(Py_CompileString(source, path, Py_file_input));
+        PyObject *code = Py_CompileString(source, path, Py_file_input);
+        if (!code) {
+            // Without its library the interpreter has no `sys.stderr` to print a traceback to.
+            fprintf(stderr, "%s: %s\n", *names, PyUnicode_AsUTF8(needed(PyObject_Repr(PyErr_GetRaisedException()))));
+            exit(1);
+        }
         snprintf(path, sizeof path, "%sc", *names);
         FILE *file = needed(fopen(path, "wb"));
-        fwrite((uint32_t[PYC_HEADER / 4]){PYC_MAGIC}, 1, PYC_HEADER, file);
+        fwrite((uint32_t[PYC_HEADER / 4]){PYC_MAGIC, PYC_UNCHECKED}, 1, PYC_HEADER, file);
         PyMarshal_WriteObjectToFile(code, file, Py_MARSHAL_VERSION);
         fclose(file);
         Py_DECREF(code);
@@ -121,7 +146,7 @@ static void compile_library(char **names) {
 }
 
 static void take_snapshot(void) {
-    const char *paths[] = {LIBRARY "/importlib/_bootstrap.pyc", LIBRARY "/importlib/_bootstrap_external.pyc"};
+    const char *paths[] = {IMPORTER("_bootstrap"), IMPORTER("_bootstrap_external")};
     for (size_t index = 0; index < Py_ARRAY_LENGTH(paths); index++) {
         struct _frozen *importer = &fuelgauge_importers[index];
         importer->code = (unsigned char *)read_file(paths[index], &importer->size) + PYC_HEADER;

@@ -5,13 +5,14 @@
 
 // clang-format off
 #define BUILT_IN(X) \
-    X(_abc) X(_ast) X(_bisect) X(_blake2) X(_codecs) X(_codecs_cn) X(_codecs_hk) X(_codecs_iso2022) X(_codecs_jp) \
-    X(_codecs_kr) X(_codecs_tw) X(_collections) X(_contextvars) X(_csv) X(_datetime) X(_decimal) X(_fuelgauge) \
-    X(_functools) X(_heapq) X(_imp) X(_io) X(_json) X(_locale) X(_lsprof) X(_md5) X(_multibytecodec) X(_opcode) \
-    X(_operator) X(_pickle) X(_queue) X(_random) X(_sha1) X(_sha2) X(_sha3) X(_signal) X(_sre) X(_stat) \
-    X(_statistics) X(_string) X(_struct) X(_suggestions) X(_symtable) X(_sysconfig) X(_thread) X(_tokenize) \
-    X(_tracemalloc) X(_typing) X(_weakref) X(array) X(atexit) X(binascii) X(cmath) X(errno) X(faulthandler) X(gc) \
-    X(itertools) X(math) X(posix) X(pyexpat) X(select) X(time) X(unicodedata)
+    X(_abc) X(_ast) X(_asyncio) X(_bisect) X(_blake2) X(_bz2) X(_codecs) X(_codecs_cn) X(_codecs_hk) \
+    X(_codecs_iso2022) X(_codecs_jp) X(_codecs_kr) X(_codecs_tw) X(_collections) X(_contextvars) X(_csv) X(_ctypes) \
+    X(_datetime) X(_decimal) X(_elementtree) X(_fuelgauge) X(_functools) X(_heapq) X(_imp) X(_io) X(_json) \
+    X(_locale) X(_lsprof) X(_lzma) X(_md5) X(_multibytecodec) X(_opcode) X(_operator) X(_pickle) X(_random) \
+    X(_sha1) X(_sha2) X(_sha3) X(_signal) X(_sqlite3) X(_sre) X(_stat) X(_statistics) X(_string) X(_struct) \
+    X(_suggestions) X(_suspension) X(_symtable) X(_sysconfig) X(_thread) X(_tokenize) X(_tracemalloc) X(_typing) \
+    X(_weakref) X(_zoneinfo) X(array) X(atexit) X(binascii) X(cmath) X(errno) X(faulthandler) X(gc) X(itertools) \
+    X(math) X(mmap) X(posix) X(pyexpat) X(select) X(time) X(unicodedata) X(zlib)
 // clang-format on
 
 #define DECLARE(name) PyObject *PyInit_##name(void);

@@ -1,8 +1,8 @@
 //! The lines of a file of jobs, one at a time.
 
-use crate::digest::sha256;
-use crate::text::unmarked;
-use crate::units::Bytes;
+use crate::model::digest::sha256;
+use crate::model::text::unmarked;
+use crate::model::units::Bytes;
 use std::io::{self, BufRead, BufReader, Read};
 
 pub(super) const MAX_LINE: Bytes = Bytes::mib(64);

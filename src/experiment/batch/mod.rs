@@ -2,13 +2,13 @@
 
 mod lines;
 
-use super::job::{Data, Job, JobResult, Runner};
-use crate::error::{During, Error, Result};
-use crate::judge::{Problem, Verdict};
-use crate::parallel;
-use crate::recent::Recent;
+use crate::host::memory_cache::MemoryCache;
+use crate::host::parallel;
+use crate::job::{Data, JobContext, JobDocument, JobResult, Runner};
+use crate::judge::{Problem, Settings, Verdict};
+use crate::model::error::{During, Error, Result};
+use crate::model::text::printable;
 use crate::sandbox::Sandbox;
-use crate::text::printable;
 use crate::toolchain::{Submission, Toolchain};
 use lines::{Line, Lines, MAX_LINE};
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const SCHEMA: u32 = 1;
+const KEPT_PROBLEMS: usize = 64;
 
 /// Jobs that are read as they are needed, so that memory does not grow with their number.
 pub struct Batch {
@@ -90,14 +91,17 @@ impl Batch {
         let mut batch = Batch { name: path.to_owned(), ..Batch::from_reader(open()?) };
         if path.is_file() {
             let total = Lines::new(open()?).try_fold(0, |count, line| line.map(|_| count + 1)).during("read", path)?;
-            (batch.total, batch.folder) = (Some(total), path.parent().unwrap_or(path).to_owned());
+            batch.total = Some(total);
+            batch.folder = path.parent().unwrap_or(path).to_owned();
         }
         Ok(batch)
     }
 
     /// The jobs that `reader` gives. Paths in them start from the working folder.
     pub fn from_reader(reader: impl Read + Send + 'static) -> Self {
-        let (lines, name, folder) = (Lines::new(reader), "the jobs".into(), PathBuf::new());
+        let lines = Lines::new(reader);
+        let name = "the jobs".into();
+        let folder = PathBuf::new();
         Batch { lines, name, folder, total: None, tally: Tally::default(), threads: parallel::cores() }
     }
 
@@ -117,7 +121,9 @@ impl Batch {
     pub fn resume(&mut self, results: impl AsRef<Path>) -> Result<File> {
         let path = results.as_ref();
         let open = || File::options().read(true).append(true).create(true).open(path).during("write", path);
-        let (mut reader, mut text, mut kept) = (BufReader::new(open()?), Vec::new(), 0);
+        let mut reader = BufReader::new(open()?);
+        let mut text = Vec::new();
+        let mut kept = 0;
         let foreign = |cause: String| Error::Input(format!("cannot resume {}: {cause}", path.display()));
         while reader.read_until(b'\n', &mut text).during("read", path)? > 0 && text.ends_with(b"\n") {
             let number = self.tally.lines() + 1;
@@ -152,8 +158,9 @@ impl Batch {
         mut on_line: impl FnMut(&Tally, Option<String>),
     ) -> Result<Tally> {
         let Batch { lines, name, folder, mut tally, threads, .. } = self;
-        let bench = Bench { runner: Runner::new(sandbox, toolchain), problems: Recent::default(), folder };
-        let answer = |line: std::io::Result<Line>| line.map(|line| bench.answer(line));
+        let line_runner =
+            LineRunner { runner: Runner::new(sandbox, toolchain), problems: MemoryCache::new(KEPT_PROBLEMS), folder };
+        let answer = |line: std::io::Result<Line>| line.map(|line| line_runner.answer(line));
         parallel::stream(threads, lines, answer, |answer| {
             let answer = answer.during("read", &name)?;
             let mut text = serde_json::to_vec(&answer).expect("a result is plain data");
@@ -173,13 +180,13 @@ impl Batch {
     }
 }
 
-struct Bench {
+struct LineRunner {
     runner: Runner,
-    problems: Recent<Arc<Problem>>,
+    problems: MemoryCache<String, Arc<Problem>>,
     folder: PathBuf,
 }
 
-impl Bench {
+impl LineRunner {
     fn answer(&self, line: Line) -> Answer {
         let json = parse(line.text);
         let id = json.as_ref().ok().and_then(|json| json.get("id").cloned());
@@ -192,22 +199,23 @@ impl Bench {
 
     fn carry_out(&self, mut json: Value) -> Result<JobResult> {
         let path = json.as_object_mut().and_then(|fields| fields.remove("path"));
-        let mut job = Job::from_json(json)?;
+        let mut job = JobDocument::from_json(json)?;
         match path {
             Some(Value::String(path)) if job.source.is_none() => self.add_sources(&mut job, &path)?,
             Some(Value::Null) | None => {}
             Some(_) => return Err(Error::Input("path: expected text, in place of a source".into())),
         }
-        let plan = job.plan()?;
-        let open = |name: &String| {
-            let open = || Ok((Arc::new(Problem::open_with(self.folder.join(name), &plan.settings)?), 0));
-            self.problems.get(&format!("{:?}", (name, &plan.settings)), open)
-        };
-        let problem = job.problem.as_ref().map(open).transpose()?;
-        Ok(self.runner.run(&job, &plan, problem.as_deref(), &|_| {}))
+        let job = job.check()?;
+        let problem = job.named_problem().map(|(name, settings)| self.problem(name, settings)).transpose()?;
+        Ok(self.runner.run(&job, JobContext { problem: problem.as_deref(), ..JobContext::default() }))
     }
 
-    fn add_sources(&self, job: &mut Job, path: &str) -> Result<()> {
+    fn problem(&self, name: &str, settings: &Settings) -> Result<Arc<Problem>> {
+        let open = || Ok((Arc::new(Problem::open_with(self.folder.join(name), settings)?), 0));
+        self.problems.get(&format!("{:?}", (name, settings)), open)
+    }
+
+    fn add_sources(&self, job: &mut JobDocument, path: &str) -> Result<()> {
         let path = self.folder.join(path);
         let language = job.language.as_deref().map(str::parse).transpose().map_err(Error::Input)?;
         let submission = match job.entry.as_ref().filter(|_| path.is_dir()) {

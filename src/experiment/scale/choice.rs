@@ -74,8 +74,10 @@ fn cheapest(curves: impl Iterator<Item = Curve>) -> Option<Curve> {
 /// Small sizes and long numbers make growth look faster than it is, so it takes more to rule out a slower class.
 fn can_tell(series: &Series, best: &Curve, rival: &Curve) -> bool {
     let ratio = series.rise(best.class, best.base) / series.rise(rival.class, rival.base);
-    let (points, range) = (series.sizes.len(), series.rise(Class::Linear, 1.0));
-    let (is_wide, is_apart) = (points >= 5 && range >= 16.0, points >= 4 && ratio.max(1.0 / ratio) >= SEPARATION);
+    let points = series.sizes.len();
+    let range = series.rise(Class::Linear, 1.0);
+    let is_wide = points >= 5 && range >= 16.0;
+    let is_apart = points >= 4 && ratio.max(1.0 / ratio) >= SEPARATION;
     match (rival.class, best.class) {
         (faster, slower) if faster > slower => is_apart || (points >= 4 && range >= 8.0),
         (Class::Constant, Class::Logarithmic)

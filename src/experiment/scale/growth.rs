@@ -14,6 +14,7 @@ const HEAP: Grain = Grain { step: 20.0 * 1024.0, may_hide: false, ..CALL_STACK }
 /// A container that doubles is up to half empty. Only sizes that double too find it equally full each time.
 const HEAP_OUT_OF_STEP: Grain = Grain { relative: 0.06, ..HEAP };
 const FILLED: Grain = Grain { step: 32.0, ..HEAP_OUT_OF_STEP };
+const PAGE: u64 = 1 << 16;
 const FURTHEST: u64 = 1_000_000_000_000_000_000;
 
 /// A growth, with the curve that predicts it.
@@ -38,7 +39,11 @@ pub(super) fn fit(points: &[Point], limits: &AppliedLimits, model: CostModel) ->
     let linear_stack = |it: MemoryUse| it.linear_peak_bytes.0 - it.static_bytes.0 - it.heap_bytes.0;
     let heap = Choice::of(&series(heap_grain, &|_, it| it.static_bytes.0 + it.heap_bytes.0)?)?;
     let calls = Choice::of(&series(CALL_STACK, &|_, it| it.stack_bytes.0 - linear_stack(it))?)?;
-    let space = heap.clone().plus(calls).plus(Choice::of(&series(LINEAR_STACK, &|_, it| linear_stack(it))?)?);
+    // An interpreter's snapshot has room to spare. That hides the first growth of the heap, and the rest looks steeper.
+    let live = |it: MemoryUse| it.live_peak_bytes.map_or(0, |bytes| bytes.0);
+    let has_spare_room = good.iter().filter_map(|point| point.memory).any(|it| live(it) > it.heap_bytes.0 + PAGE);
+    let data = if has_spare_room { Choice::of(&series(HEAP_OUT_OF_STEP, &|_, it| live(it))?)? } else { heap.clone() };
+    let space = data.plus(calls).plus(Choice::of(&series(LINEAR_STACK, &|_, it| linear_stack(it))?)?);
     let space = match hidden_growth(&series(FILLED, &|point, _| point.filled_bytes.0)?) {
         Some(class) => space.allowing(class),
         None => space,
@@ -56,7 +61,7 @@ pub(super) fn fit(points: &[Point], limits: &AppliedLimits, model: CostModel) ->
 
     let heap_moves =
         good.windows(2).any(|pair| pair[0].memory.map(|it| it.heap_bytes) != pair[1].memory.map(|it| it.heap_bytes));
-    let heap_step = if heap_moves { model.growing(crate::Bytes::kib(64)).0 as f64 / 3.0 } else { 0.0 };
+    let heap_step = if heap_moves { model.growing(crate::Bytes(PAGE)).0 as f64 / 3.0 } else { 0.0 };
     let fuel = series(Grain { step: FUEL.step + heap_step, relative: 0.01, ..FUEL }, &|point, _| point.fuel.0)?;
     let memory = series(if heap_moves { heap_grain } else { CALL_STACK }, &|point, _| point.memory_bytes.0)?;
     let first_past =
@@ -96,7 +101,8 @@ fn describe(choice: Choice, whole: &Series, limit: u64, first_past: Option<&Poin
 
 /// The last size from `from` up at which `holds` is true, or `None` if that is past any size.
 pub(super) fn last_where(from: u64, holds: impl Fn(f64) -> bool) -> Option<u64> {
-    let (mut low, mut high) = (from, FURTHEST);
+    let mut low = from;
+    let mut high = FURTHEST;
     if holds(high as f64) {
         return None;
     }

@@ -21,7 +21,8 @@ pub(super) fn solve(terms: &[Term], observed: &[f64], sigmas: &[f64]) -> Option<
         if fixed.iter().flatten().any(|bound| bound.is_infinite()) {
             return None;
         }
-        let (mut rest, mut free) = (weighted(observed), Vec::new());
+        let mut rest = weighted(observed);
+        let mut free = Vec::new();
         for (column, fixed) in columns.iter().zip(&fixed) {
             match fixed {
                 Some(coefficient) => subtract(&mut rest, *coefficient, column),
@@ -40,7 +41,8 @@ pub(super) fn solve(terms: &[Term], observed: &[f64], sigmas: &[f64]) -> Option<
 fn project(columns: &[Vec<f64>], rest: &mut [f64]) -> Option<Vec<f64>> {
     let Some((first, others)) = columns.split_first() else { return Some(Vec::new()) };
     let along = |vector: &[f64]| dot(vector, first) / dot(first, first);
-    let (own, shares) = (along(rest), others.iter().map(|other| along(other)).collect::<Vec<_>>());
+    let own = along(rest);
+    let shares = others.iter().map(|other| along(other)).collect::<Vec<_>>();
     subtract(rest, own, first);
     let mut remainders = others.to_vec();
     remainders.iter_mut().zip(&shares).for_each(|(remainder, share)| subtract(remainder, *share, first));

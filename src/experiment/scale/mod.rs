@@ -19,12 +19,13 @@ pub use expectation::Finding;
 pub use report::{Crossover, Growth, Point, ProgramGrowth, Scaling};
 pub use sizes::Sizes;
 
-use crate::digest::sha256;
-use crate::error::{Error, Result};
-use crate::parallel;
-use crate::sandbox::{Input, Limits, Outcome, Program, RunOptions, Status, TimeLimit};
-use crate::text::quoted;
-use crate::units::Bytes;
+use crate::host::parallel;
+use crate::model::digest::sha256;
+use crate::model::error::{Error, Result};
+use crate::model::limits::{Limits, TimeLimit};
+use crate::model::text::quoted;
+use crate::model::units::Bytes;
+use crate::sandbox::{Input, Outcome, Program, RunOptions, Status};
 use std::io::sink;
 use std::num::NonZeroUsize;
 use std::time::Duration;
@@ -61,7 +62,8 @@ impl Scale {
 
     /// Measures named programs on the same inputs, and calls `on_run` after each run.
     pub fn run(&self, programs: &[(String, Program)], on_run: impl Fn() + Sync) -> Result<Scaling> {
-        let (limits, cost_model) = (self.options.check()?, self.options.cost_model);
+        let limits = self.options.check()?;
+        let cost_model = self.options.cost_model;
         let rows = parallel::map(self.jobs, &self.sizes.0, |_, &size| {
             let options = RunOptions { stdin: self.input(size)?, filled: true, ..self.options.clone() };
             programs.iter().map(|(_, program)| measure(program, &options, size).inspect(|_| on_run())).collect()
@@ -70,16 +72,20 @@ impl Scale {
         let describe = |(index, (name, program)): (usize, &(String, Program))| {
             let points: Vec<_> = rows.iter().map(|row| row[index].clone()).collect();
             let (time, space) = growth::fit(&points, &limits, cost_model).unzip();
-            let ((time, curve), space) = (time.unzip(), space.map(|(growth, _)| growth));
-            let (module_sha256, toolchain) = (sha256(program.wasm()), program.origin().toolchain.clone());
-            (ProgramGrowth { name: name.clone(), module_sha256, toolchain, points, time, space }, curve)
+            let (time, curve) = time.unzip();
+            let space = space.map(|(growth, _)| growth);
+            let module_sha256 = sha256(program.wasm());
+            let toolchain = program.origin().toolchain.clone();
+            let warnings = program.origin().warnings.clone();
+            (ProgramGrowth { name: name.clone(), module_sha256, toolchain, warnings, points, time, space }, curve)
         };
         let fitted: Vec<_> = programs.iter().enumerate().map(describe).collect();
         let pairs = fitted.iter().enumerate().flat_map(|(index, a)| fitted[index + 1..].iter().map(move |b| (a, b)));
         let crossovers = pairs.filter_map(|(a, b)| crossover::between([&a.0, &b.0], [a.1, b.1])).collect();
         let mut all = fitted.into_iter().map(|(program, _)| program);
         let first = all.next().ok_or_else(|| Error::Input("there is no program to measure".into()))?;
-        let (seed, generator_sha256) = (self.options.seed, self.generator.as_ref().map(|it| sha256(it.wasm())));
+        let seed = self.options.seed;
+        let generator_sha256 = self.generator.as_ref().map(|it| sha256(it.wasm()));
         Ok(Scaling {
             schema: SCHEMA,
             first,
@@ -100,7 +106,8 @@ impl Scale {
     fn input(&self, size: u64) -> Result<Input> {
         let Some(generator) = &self.generator else { return Ok(Input::from_bytes(format!("{size}\n"))) };
         let seed = self.options.seed;
-        let (stdin, args) = (Input::from_bytes(format!("{size} {seed}\n")), vec![size.to_string(), seed.to_string()]);
+        let stdin = Input::from_bytes(format!("{size} {seed}\n"));
+        let args = vec![size.to_string(), seed.to_string()];
         let outcome =
             generator.run(&RunOptions { stdin, args, seed, limits: GENERATOR_LIMITS, ..RunOptions::default() })?;
         if outcome.report.status != Status::Ok {

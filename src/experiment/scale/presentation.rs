@@ -1,11 +1,11 @@
 //! A [`Scaling`] as text, CSV and a plot.
 
 use super::report::{Crossover, Growth, Point, ProgramGrowth, Scaling};
-use crate::plot::{self, Curve, GrowthPanel};
+use crate::model::text::printable;
+use crate::model::units::{Bytes, Span};
+use crate::render::plot::{self, Curve, GrowthPanel};
+use crate::render::table::{Cell, Table};
 use crate::sandbox::Status;
-use crate::table::{Cell, Table};
-use crate::text::printable;
-use crate::units::{Bytes, Span};
 use indicatif::HumanCount;
 use std::fmt;
 use std::time::Duration;
@@ -77,6 +77,7 @@ impl fmt::Display for Scaling {
                 table.push(figures.map(Cell::Figure).into_iter().chain([Cell::Text(note.unwrap_or_default())]));
             }
             write!(f, "{}{}\n{}", if index > 0 { "\n" } else { "" }, printable(&program.name), table.text())?;
+            program.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {}", printable(warning)))?;
             let Some((time, space)) = program.time.as_ref().zip(program.space.as_ref()) else {
                 writeln!(f, "no fit: that takes three runs that end well")?;
                 continue;
@@ -85,8 +86,8 @@ impl fmt::Display for Scaling {
             write_growth(f, "space", space, self.limits.memory_bytes)?;
         }
         for (index, Crossover { size, faster_below, faster_above, predicted }) in self.crossovers.iter().enumerate() {
-            let (gap, verb) =
-                (if index == 0 { "\n" } else { "" }, if *predicted { "should overtake" } else { "overtakes" });
+            let gap = if index == 0 { "\n" } else { "" };
+            let verb = if *predicted { "should overtake" } else { "overtakes" };
             writeln!(
                 f,
                 "{gap}{} {verb} {} at about {}",

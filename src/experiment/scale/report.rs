@@ -1,8 +1,8 @@
 //! What `scale` leaves behind.
 
 use super::class::Class;
+use crate::model::units::{Bytes, Fuel};
 use crate::sandbox::{AppliedLimits, CostModel, MemoryUse, Status};
-use crate::units::{Bytes, Fuel};
 use serde::{Deserialize, Serialize};
 
 /// The growth of one program or more. All of it is the same on every machine.
@@ -49,6 +49,9 @@ pub struct ProgramGrowth {
     /// The compiler, flags and guest runtime, if fuelgauge built the module.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub toolchain: Option<String>,
+    /// Reasons why its answers may differ from a native build's.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// By rising size.
     pub points: Vec<Point>,
     /// Left out unless three points or more ended well.

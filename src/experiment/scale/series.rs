@@ -69,8 +69,10 @@ impl Series {
             _ => flat + 1,
         };
         let skipped = hidden.min(values.len().saturating_sub(3));
-        let (sizes, values) = (sizes[skipped..].to_vec(), values[skipped..].to_vec());
-        let (least, first_step) = (values.iter().copied().fold(UNBOUNDED, f64::min), (values[1] - values[0]).abs());
+        let sizes = sizes[skipped..].to_vec();
+        let values = values[skipped..].to_vec();
+        let least = values.iter().copied().fold(UNBOUNDED, f64::min);
+        let first_step = (values[1] - values[0]).abs();
         // Errors count against the growth, so that no start-up cost drowns them.
         let sigmas = values.iter().map(|value| grain.step + grain.relative * (value - least + first_step)).collect();
         Series { sizes, values, digits: None, grain, sigmas }
@@ -114,7 +116,8 @@ impl Series {
     }
 
     fn nearest_with_base(&self, class: Class, base: f64, share: f64) -> Option<Curve> {
-        let ((first, last), points) = (self.ends(), self.sizes.len());
+        let (first, last) = self.ends();
+        let points = self.sizes.len();
         let column = |at: &dyn Fn(f64) -> f64| self.sizes.iter().map(|&n| at(n)).collect();
         let mut terms = vec![Term { values: column(&|_| 1.0), allowed: self.lowest_start()..=UNBOUNDED }];
         let companion = class.companion().filter(|_| points > 3);
@@ -140,7 +143,8 @@ impl Series {
         let freedom =
             points.checked_sub(terms.len() + usize::from(class == Class::Exponential)).filter(|it| *it > 0)?;
         let own = |index: usize| if index < own_terms { found[index] } else { 0.0 };
-        let (error, lower) = ((error / freedom as f64).sqrt(), own(2) - slack * own(1));
+        let error = (error / freedom as f64).sqrt();
+        let lower = own(2) - slack * own(1);
         Some(Curve { class, base, start: own(0), lead: own(1), lower, error, freedom })
     }
 
@@ -186,7 +190,8 @@ fn lowest(mut from: f64, mut to: f64, cost: impl Fn(f64) -> f64) -> f64 {
         let cell = (to - from) / f64::from(CELLS);
         let costs = (0..=CELLS).map(|index| from + cell * f64::from(index)).map(|at| (cost(at), at));
         let best = costs.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(from, |(_, at)| at);
-        (from, to) = (from.max(best - cell), to.min(best + cell));
+        from = from.max(best - cell);
+        to = to.min(best + cell);
     }
     (from + to) / 2.0
 }

@@ -1,6 +1,6 @@
 //! The sizes to measure at, and how people write them.
 
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
 use std::collections::BTreeSet;
 
 const MOST_SIZES: usize = 200;
@@ -37,7 +37,8 @@ fn item(text: &str) -> Result<Vec<u64>, String> {
         return Ok(vec![size(text)?]);
     };
     let (last, step) = rest.split_at(rest.find(['x', '*', '+']).unwrap_or(rest.len()));
-    let (first, last) = (size(first)?, size(last)?);
+    let first = size(first)?;
+    let last = size(last)?;
     let (factor, addend) = match step.split_at_checked(1) {
         None => (2.0, 0),
         Some(("+", addend)) => (1.0, size(addend)?),

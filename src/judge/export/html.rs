@@ -2,7 +2,7 @@
 
 use super::score_of;
 use crate::judge::report::{Grade, JudgeReport, Verdict};
-use crate::text::markup;
+use crate::model::text::markup;
 
 const HEAD: &str = r#"<!DOCTYPE html>
 <html lang="en">

@@ -1,7 +1,7 @@
 //! JUnit XML: a suite for each submission, and a test for each case.
 
 use crate::judge::report::{Grade, JudgeReport, Verdict};
-use crate::text::markup;
+use crate::model::text::markup;
 
 /// A name, a verdict, a message and virtual nanoseconds.
 type Test<'a> = (&'a str, Verdict, Option<&'a String>, u64);
@@ -24,7 +24,8 @@ fn suite(grade: &Grade) -> String {
     }
     let errors = tests.iter().filter(|test| test.1 == Verdict::JudgeError).count();
     let failures = tests.iter().filter(|test| test.1 != Verdict::Accepted).count() - errors;
-    let (id, count) = (markup(&grade.id), tests.len());
+    let id = markup(&grade.id);
+    let count = tests.len();
     let mut xml =
         format!("  <testsuite name=\"{id}\" tests=\"{count}\" failures=\"{failures}\" errors=\"{errors}\">\n");
     for (name, verdict, message, time_ns) in tests {
@@ -34,9 +35,13 @@ fn suite(grade: &Grade) -> String {
             Verdict::JudgeError => format!("<error type=\"{verdict}\" message=\"{message}\"/>"),
             _ => format!("<failure type=\"{verdict}\" message=\"{message}\"/>"),
         };
-        let (name, seconds) = (markup(name), time_ns as f64 / 1e9);
+        let name = markup(name);
+        let seconds = time_ns as f64 / 1e9;
         xml +=
             &format!("    <testcase classname=\"{id}\" name=\"{name}\" time=\"{seconds:.6}\">{content}</testcase>\n");
+    }
+    if !grade.warnings.is_empty() {
+        xml += &format!("    <system-out>{}</system-out>\n", markup(&grade.warning_lines().collect::<String>()));
     }
     xml.extend(grade.logs().map(|log| format!("    <system-err>{}</system-err>\n", markup(log))).take(1));
     xml + "  </testsuite>\n"

@@ -3,11 +3,11 @@
 mod html;
 mod junit;
 
+use super::authoring::verify::{Margin, Verification};
 use super::report::{CaseResult, Grade, JudgeReport};
-use super::verify::{Margin, Verification};
-use crate::table::{Cell, Table};
-use crate::text::printable;
-use crate::units::Span;
+use crate::model::text::printable;
+use crate::model::units::Span;
+use crate::render::table::{Cell, Table};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
@@ -32,8 +32,10 @@ impl Grade {
     const COLUMNS: [&str; 6] = ["submission", "verdict", "score", "time", "memory", "message"];
 
     fn row(&self) -> [Cell; 6] {
-        let (score, time) = (score_of(self.score, self.max_score), self.time_ns().map(span));
-        let (id, verdict) = (Cell::text(&self.id), Cell::text(self.verdict));
+        let score = score_of(self.score, self.max_score);
+        let time = self.time_ns().map(span);
+        let id = Cell::text(&self.id);
+        let verdict = Cell::text(self.verdict);
         [
             id,
             verdict,
@@ -47,7 +49,8 @@ impl Grade {
     fn case_table(&self) -> Table {
         let mut table = Table::new(["case", "verdict", "score", "time", "fuel", "memory", "message"]);
         for CaseResult { name, verdict, score, message, run, .. } in &self.cases {
-            let (score, time) = (Cell::figure(score.map(points)), Cell::figure(run.time_ns.map(span)));
+            let score = Cell::figure(score.map(points));
+            let time = Cell::figure(run.time_ns.map(span));
             let figures = [score, time, Cell::figure(run.fuel), Cell::figure(run.memory_bytes)];
             table.push(
                 [Cell::text(name), Cell::text(verdict)]
@@ -71,6 +74,11 @@ impl Grade {
         self.groups.iter().any(|group| group.score.is_some()).then_some(table)
     }
 
+    /// For a text about several submissions.
+    fn warning_lines(&self) -> impl Iterator<Item = String> {
+        self.warnings.iter().map(|warning| printable(&format!("warning: {}: {warning}", self.id)) + "\n")
+    }
+
     /// What the compiler said, and the last words of the first run that failed.
     fn logs(&self) -> impl Iterator<Item = &String> {
         self.compile_output.iter().chain(self.cases.iter().find_map(|case| case.stderr.as_ref()))
@@ -88,6 +96,9 @@ impl JudgeReport {
             text.extend(tables.into_iter().flatten().map(|table| table.text() + "\n"));
         }
         text += &self.summary_table().text();
+        if self.submissions.len() > 1 {
+            text.extend(self.submissions.iter().flat_map(Grade::warning_lines));
+        }
         text.extend(self.limit_lines().map(|line| line + "\n"));
         text
     }
@@ -100,7 +111,9 @@ impl JudgeReport {
         names.sort_by(|left, right| natord::compare_ignore_case(left, right));
         let fixed =
             ["id", "path", "language", "verdict", "score", "max_score", "fuel", "time_ns", "memory_bytes", "message"];
-        let mut table = Table::new(fixed.iter().chain(&names));
+        // It comes last, and only where it is needed, so that it moves no other column.
+        let has_warnings = self.submissions.iter().any(|grade| !grade.warnings.is_empty());
+        let mut table = Table::new(fixed.iter().chain(&names).chain(has_warnings.then_some(&"warnings")));
         for grade in &self.submissions {
             let texts = [
                 &grade.id,
@@ -115,7 +128,8 @@ impl JudgeReport {
                 .into_iter()
                 .chain([grade.score, grade.max_score].map(|it| Cell::figure(it.map(points))));
             let row = row.chain(counts.map(Cell::figure)).chain([first_line(grade.message.as_ref())]);
-            table.push(row.chain(names.iter().map(|name| Cell::figure(verdicts.get(name)))));
+            let row = row.chain(names.iter().map(|name| Cell::figure(verdicts.get(name))));
+            table.push(row.chain(has_warnings.then(|| Cell::text(grade.warnings.join("; ")))));
         }
         table.csv()
     }
@@ -153,6 +167,7 @@ impl Verification {
             table.push(submission.grade.row().into_iter().take(5).chain([Cell::text(outcome)]));
         }
         let mut text = format!("{}\n{}", printable(&self.problem), table.text());
+        text.extend(self.submissions.iter().flat_map(|submission| submission.grade.warning_lines()));
         text.extend(self.margins.iter().map(Margin::text));
         text.extend(self.notes.iter().map(|note| format!("note: {}\n", printable(note))));
         text

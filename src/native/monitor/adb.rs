@@ -5,11 +5,11 @@
 
 use super::Source;
 use super::sample::Snapshot;
-use crate::child;
-use crate::error::{During, Error, Result};
+use crate::host::child;
+use crate::model::error::{During, Error, Result};
+use crate::model::pattern::pattern;
+use crate::model::text::printable;
 use crate::native::procfs::{self, Stat};
-use crate::text::printable;
-use regex::Regex;
 use std::io::{Read, Seek};
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -31,10 +31,11 @@ pub fn attached_devices() -> Result<Vec<String>> {
 
 /// Standard output and standard error.
 fn adb(arguments: &[&str]) -> Result<(String, String)> {
-    let (mut output, mut bytes) = (child::temporary_file()?, Vec::new());
+    let mut output = child::temporary_file()?;
+    let mut bytes = Vec::new();
     let mut command = Command::new("adb");
     command.args(arguments).stdin(Stdio::null()).stdout(output.try_clone().during("start", "adb")?);
-    let ended = child::run_within(&mut command, PATIENCE, child::Heard::StandardError)?;
+    let ended = child::run_within(&mut command, PATIENCE, child::Captured::StandardError)?;
     output.rewind().and_then(|()| output.read_to_end(&mut bytes)).during("read from", "adb")?;
     Ok((String::from_utf8_lossy(&bytes).replace('\r', ""), ended.messages))
 }
@@ -72,7 +73,7 @@ impl Source for Device<'_> {
     fn foreground(&mut self) -> Result<String> {
         let dumps = self.shell(["dumpsys activity activities", "dumpsys window"])?.concat();
         let package = |key: &str| {
-            let pattern = Regex::new(&format!(r"{key}[:=] ?\w+\{{[^}}\n]*?\s([\w.]+)/")).expect("a valid pattern");
+            let pattern = pattern(&format!(r"{key}[:=] ?\w+\{{[^}}\n]*?\s([\w.]+)/"));
             Some(pattern.captures(&dumps)?[1].to_owned())
         };
         let found = ["topResumedActivity", "mFocusedActivity", "ResumedActivity", "mCurrentFocus"]

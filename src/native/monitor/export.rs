@@ -1,17 +1,17 @@
 //! Samples as a table, a spreadsheet and a timeline.
 
-use super::report::Report;
+use super::report::MonitorReport;
 use super::sample::Sample;
-use crate::plot::{LinePanel, lines};
-use crate::stats::Summary;
-use crate::table::{Cell, Table};
-use crate::text::printable;
-use crate::units::Bytes;
+use crate::model::stats::Summary;
+use crate::model::text::printable;
+use crate::model::units::Bytes;
+use crate::render::plot::{LinePanel, lines};
+use crate::render::table::{Cell, Table};
 use std::collections::BTreeSet;
 
 const THREADS_SHOWN: usize = 5;
 
-impl std::fmt::Display for Report {
+impl std::fmt::Display for MonitorReport {
     /// The summary, for a terminal.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let trimmed = self.summary.as_ref().is_some_and(|summary| summary.trimmed);
@@ -40,7 +40,7 @@ impl std::fmt::Display for Report {
     }
 }
 
-impl Report {
+impl MonitorReport {
     fn title(&self) -> String {
         let process = self.pid.map(|pid| format!("{} ({pid})", self.name.as_deref().unwrap_or("process")));
         match (&self.device, process) {
@@ -55,7 +55,7 @@ impl Report {
 }
 
 /// A row for each sample, with a column for each core. Threads are in the JSON form only.
-pub fn csv(reports: &[Report]) -> String {
+pub fn csv(reports: &[MonitorReport]) -> String {
     let samples = || reports.iter().flat_map(|report| report.samples.iter().map(move |sample| (report, sample)));
     let cores: BTreeSet<_> = samples().flat_map(|(_, sample)| sample.cores.iter().map(|core| core.core)).collect();
     let titles =
@@ -76,10 +76,10 @@ pub fn csv(reports: &[Report]) -> String {
 }
 
 /// CPU shares and resident memory against time, and the busiest threads if there is one report.
-pub fn svg(reports: &[Report]) -> String {
+pub fn svg(reports: &[MonitorReport]) -> String {
     let each = |figure: fn(&Sample) -> Option<f64>| reports.iter().map(|it| it.series(it.title(), figure)).collect();
     let mut panels = vec![LinePanel { y_title: "% of the machine".into(), series: each(|it| Some(it.cpu_percent)) }];
-    if let [report @ Report { pid: Some(_), summary: Some(summary), .. }] = reports {
+    if let [report @ MonitorReport { pid: Some(_), summary: Some(summary), .. }] = reports {
         panels[0].series.push(report.series("machine".into(), |sample| Some(sample.machine_percent)));
         let series = summary.threads.iter().take(THREADS_SHOWN).map(|thread| {
             let share = |sample: &Sample| Some(sample.threads.iter().find(|it| it.tid == thread.tid)?.cpu_percent);

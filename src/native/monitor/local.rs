@@ -2,7 +2,7 @@
 
 use super::sample::Snapshot;
 use super::{Source, Target};
-use crate::error::{Error, Result};
+use crate::model::error::{Error, Result};
 use crate::native::procfs::{self, Stat};
 
 pub(super) struct Local {
@@ -52,7 +52,8 @@ impl Source for Local {
             |core, file| procfs::read(format!("/sys/devices/system/cpu/cpu{core}/cpufreq/{file}"))?.trim().parse().ok();
         let both = |&core| Some((core, (frequency(core, "scaling_cur_freq")?, frequency(core, "cpuinfo_max_freq")?)));
         let mut snapshot = Snapshot { process: process.and_then(Stat::of_process), ..Snapshot::default() };
-        (snapshot.frequencies, snapshot.cores) = (cores.keys().filter_map(both).collect(), cores);
+        snapshot.frequencies = cores.keys().filter_map(both).collect();
+        snapshot.cores = cores;
         let Some(stat) = &mut snapshot.process else { return Ok(snapshot) };
         let folder = format!("/proc/{}", stat.id);
         let threads =

@@ -8,13 +8,16 @@ mod sample;
 
 pub use adb::attached_devices;
 pub use export::{csv, svg};
-pub use report::{End, MonitorSummary, Report, ThreadSummary};
+pub use report::{End, MonitorReport, MonitorSummary, ThreadSummary};
 pub use sample::{CoreSample, Sample, ThreadSample};
 
+// The first release had this name.
+pub use MonitorReport as Report;
+
 use super::{Measurement, Running};
-use crate::error::{Error, Result};
-use crate::interrupt::Interrupt;
-use crate::units::Span;
+use crate::host::interrupt::Interrupt;
+use crate::model::error::{Error, Result};
+use crate::model::units::Span;
 use sample::Snapshot;
 use std::time::{Duration, Instant};
 
@@ -81,8 +84,8 @@ impl Monitor {
 
     /// Takes samples, and shows each to `on_sample`.
     ///
-    /// An error means that sampling could not begin. Whatever ends it later is in [`Report::end`].
-    pub fn run(&self, on_sample: impl FnMut(&Sample)) -> Result<Report> {
+    /// An error means that sampling could not begin. Whatever ends it later is in [`MonitorReport::end`].
+    pub fn run(&self, on_sample: impl FnMut(&Sample)) -> Result<MonitorReport> {
         self.check()?;
         match &self.device {
             Some(serial) => self.sample(&mut adb::Device(serial), on_sample),
@@ -95,8 +98,9 @@ impl Monitor {
         &self,
         command: Running,
         on_sample: impl FnMut(&Sample),
-    ) -> (Result<Measurement>, Result<Report>) {
-        let (sampling_ended, command_ended) = (Interrupt::default(), Interrupt::default());
+    ) -> (Result<Measurement>, Result<MonitorReport>) {
+        let sampling_ended = Interrupt::default();
+        let command_ended = Interrupt::default();
         std::thread::scope(|scope| {
             let waiter = scope.spawn(|| {
                 let run = command.wait_unless(|| sampling_ended.is_raised() || self.interrupt.is_raised());
@@ -115,7 +119,7 @@ impl Monitor {
         })
     }
 
-    fn sample(&self, source: &mut impl Source, mut on_sample: impl FnMut(&Sample)) -> Result<Report> {
+    fn sample(&self, source: &mut impl Source, mut on_sample: impl FnMut(&Sample)) -> Result<MonitorReport> {
         let (id, name) = match &self.target {
             Target::Machine => (None, None),
             Target::Process(id) | Target::Tree(id) => (Some(*id), None),
@@ -123,12 +127,15 @@ impl Monitor {
             Target::Foreground => source.foreground().and_then(|name| Ok((Some(find(source, &name)?), Some(name))))?,
         };
         let mut before = source.snapshot(id)?;
-        let (started, mut due) = (Instant::now(), Instant::now());
+        let started = Instant::now();
+        let mut due = Instant::now();
         if let (Target::Process(id), None) = (&self.target, &before.process) {
             return Err(Error::Input(format!("there is no process {id}, or its /proc entry cannot be read")));
         }
         let name = name.or(before.process.as_ref().map(|process| process.name.clone()));
-        let (mut samples, mut notes, mut skipped) = (Vec::new(), Vec::new(), 0);
+        let mut samples = Vec::new();
+        let mut notes = Vec::new();
+        let mut skipped = 0;
         let end = loop {
             if id.is_some() && before.process.as_ref().is_none_or(|process| process.has_ended) {
                 break End::ProcessEnded;
@@ -167,7 +174,7 @@ impl Monitor {
             notes
                 .push(format!("{skipped} of the samples were left out, because a counter stood still or stepped back"));
         }
-        Ok(Report::new(self, id, name, samples, end, notes))
+        Ok(MonitorReport::new(self, id, name, samples, end, notes))
     }
 }
 

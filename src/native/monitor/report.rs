@@ -2,8 +2,8 @@
 
 use super::Monitor;
 use super::sample::Sample;
-use crate::stats::{LEAST_TO_TRIM, Summary};
-use crate::units::nanos;
+use crate::model::stats::{LEAST_TO_TRIM, Summary};
+use crate::model::units::nanos;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ const SCHEMA: u32 = 1;
 /// The samples of one machine or device.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Report {
+pub struct MonitorReport {
     /// The version of this format.
     pub schema: u32,
     /// The device's serial number.
@@ -87,7 +87,7 @@ pub struct ThreadSummary {
     pub cpu_percent: Summary,
 }
 
-impl Report {
+impl MonitorReport {
     pub(super) fn new(
         monitor: &Monitor,
         pid: Option<u32>,
@@ -106,16 +106,18 @@ impl Report {
             count if count < LEAST_TO_TRIM => notes.push("too few samples to trim: the figures cover them all".into()),
             _ => {}
         }
-        let (device, interval_ns, summary) =
-            (monitor.device.clone(), nanos(monitor.interval), MonitorSummary::of(&samples));
-        Report { schema: SCHEMA, device, pid, name, interval_ns, end, notes, summary, samples }
+        let device = monitor.device.clone();
+        let interval_ns = nanos(monitor.interval);
+        let summary = MonitorSummary::of(&samples);
+        MonitorReport { schema: SCHEMA, device, pid, name, interval_ns, end, notes, summary, samples }
     }
 }
 
 impl MonitorSummary {
     fn of(samples: &[Sample]) -> Option<Self> {
         let over = |figure: fn(&Sample) -> Option<f64>| Summary::trimmed(samples.iter().filter_map(figure));
-        let (mut cores, mut threads) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, (&str, Vec<_>)>::new());
+        let mut cores = BTreeMap::<_, Vec<_>>::new();
+        let mut threads = BTreeMap::<_, (&str, Vec<_>)>::new();
         for sample in samples {
             sample.cores.iter().for_each(|core| cores.entry(core.core).or_default().push(core.busy_percent));
             for thread in &sample.threads {

@@ -1,7 +1,7 @@
 //! From two readings of the kernel's counters to shares of the CPU.
 
+use crate::model::units::{Bytes, nanos};
 use crate::native::procfs::{CpuTimes, Stat};
-use crate::units::{Bytes, nanos};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::Duration;

@@ -1,7 +1,7 @@
 //! The live processes of a command, and what they use: from /proc on Linux, and from `ps` elsewhere.
 
+use crate::model::units::Bytes;
 use crate::native::procfs::{self, Stat};
-use crate::units::Bytes;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 

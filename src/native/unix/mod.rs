@@ -7,12 +7,14 @@
 mod members;
 mod supervisor;
 
+pub(crate) use supervisor::supervise_if_asked;
+
 pub(super) use members::Members;
 
 use super::command::Request;
 use super::report::Measurement;
-use crate::child::own_executable;
-use crate::error::{During, Error, Result};
+use crate::host::child::own_executable;
+use crate::model::error::{During, Error, Result};
 use serde::{Deserialize, Serialize};
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::net::Shutdown;

@@ -2,9 +2,9 @@
 
 use super::members::{Members, SAMPLE_INTERVAL};
 use super::{Reply, SOCKET_VARIABLE, send};
+use crate::model::units::{Bytes, nanos};
 use crate::native::command::{Limits, Request};
 use crate::native::report::{Measurement, Status};
-use crate::units::{Bytes, nanos};
 use rustix::process::{Pid, Signal};
 use std::io::{self, BufRead, BufReader};
 use std::os::fd::FromRawFd;
@@ -25,10 +25,8 @@ enum Event {
     AskedToStop,
 }
 
-// SAFETY: unless it is asked to supervise, this only reads the environment. The rest needs the allocator and threads,
-// which the C runtime has set up before it calls an executable's constructors.
-#[ctor::ctor(unsafe)]
-fn supervise_if_asked() {
+/// In a process that was started as a supervisor, does that work and exits.
+pub(crate) fn supervise_if_asked() {
     let Some(socket) = std::env::var(SOCKET_VARIABLE).ok().and_then(|number| number.parse().ok()) else { return };
     // SAFETY: our parent opened this descriptor for us, and nothing else here knows of it.
     let socket = unsafe { UnixStream::from_raw_fd(socket) };
@@ -37,7 +35,8 @@ fn supervise_if_asked() {
 
 fn supervise(socket: UnixStream) -> io::Result<()> {
     rustix::io::fcntl_setfd(&socket, rustix::io::FdFlags::CLOEXEC)?;
-    let (mut reader, mut line) = (BufReader::new(socket.try_clone()?), String::new());
+    let mut reader = BufReader::new(socket.try_clone()?);
+    let mut line = String::new();
     reader.read_line(&mut line)?;
     let request: Request = serde_json::from_str(&line)?;
     #[cfg(target_os = "linux")]
@@ -67,14 +66,17 @@ fn supervise(socket: UnixStream) -> io::Result<()> {
 }
 
 fn watch(first: u32, started: Instant, limits: &Limits, inbox: &Receiver<Event>) -> Measurement {
-    let (mut run, mut members) = (Measurement::default(), Members::below(std::process::id(), first));
-    let (mut ending_since, mut next_sample) = (None::<Instant>, started + SAMPLE_INTERVAL);
+    let mut run = Measurement::default();
+    let mut members = Members::below(std::process::id(), first);
+    let mut ending_since = None::<Instant>;
+    let mut next_sample = started + SAMPLE_INTERVAL;
     let mut left_running = false;
     while ending_since.is_none_or(|since| since.elapsed() < LAST_RITES) {
         match inbox.recv_timeout(next_sample.saturating_duration_since(Instant::now())) {
             Ok(Event::NoneLeft) => break,
             Ok(Event::AskedToStop) if ending_since.is_none() => {
-                (run.status, ending_since) = (Status::Interrupted, Some(Instant::now()));
+                run.status = Status::Interrupted;
+                ending_since = Some(Instant::now());
             }
             Ok(Event::AskedToStop) => {}
             Ok(Event::Reaped { id, status, usage, at }) => {
@@ -83,7 +85,9 @@ fn watch(first: u32, started: Instant, limits: &Limits, inbox: &Receiver<Event>)
                 run.peak_rss_bytes = run.peak_rss_bytes.max(Bytes(usage.ru_maxrss as u64 * MAXRSS_UNIT));
                 left_running |= id != first && run.wall_ns > 0 && status.signal() == Some(libc::SIGKILL);
                 if id == first {
-                    (run.wall_ns, run.exit_code, run.signal) = (nanos(at - started), status.code(), status.signal());
+                    run.wall_ns = nanos(at - started);
+                    run.exit_code = status.code();
+                    run.signal = status.signal();
                     ending_since.get_or_insert(at);
                 }
             }
@@ -96,10 +100,12 @@ fn watch(first: u32, started: Instant, limits: &Limits, inbox: &Receiver<Event>)
                     members.ids().for_each(|id| kill(id, rustix::process::kill_process));
                 } else if limits.memory.is_some_and(|limit| live.resident > limit && members.unshared_memory() > limit)
                 {
-                    (run.status, ending_since) = (Status::MemoryLimit, Some(Instant::now()));
+                    run.status = Status::MemoryLimit;
+                    ending_since = Some(Instant::now());
                 } else if started.elapsed() > limits.wall_time || limits.cpu_time.is_some_and(|limit| cpu_time > limit)
                 {
-                    (run.status, ending_since) = (Status::TimeLimit, Some(Instant::now()));
+                    run.status = Status::TimeLimit;
+                    ending_since = Some(Instant::now());
                 }
             }
         }
@@ -124,7 +130,8 @@ fn reap_all(first: u32, events: &Sender<Event>) {
         let whom = if cfg!(target_os = "linux") { -1 } else { first as i32 };
         // SAFETY: `rusage` is plain numbers, and both pointers are to locals that outlive the call.
         let (id, status, usage) = unsafe {
-            let (mut status, mut usage) = (0, std::mem::zeroed());
+            let mut status = 0;
+            let mut usage = std::mem::zeroed();
             (libc::wait4(whom, &mut status, 0, &mut usage), status, usage)
         };
         let event = match u32::try_from(id) {

@@ -1,11 +1,9 @@
 //! Rewrites one function: prices, the call-stack count, and checks on the stack pointer and bulk memory.
 
-use super::floor::as_access;
-use super::touched::as_store;
 use super::{Gauge, Hook, Indices, Metering, nan};
-use crate::error::Result;
+use crate::model::error::Result;
+use crate::sandbox::access::{MemoryAccess, memory_access};
 use crate::sandbox::cost::{CHECKPOINT_INTERVAL, PARTS_PER_FUEL, Prices};
-use crate::sandbox::long_double;
 use crate::sandbox::shape::{ReservedStack, Shape};
 use wasm_encoder::reencode::Reencode;
 use wasm_encoder::{BlockType, BranchHint, Encode, InstructionSink, MemArg, ValType};
@@ -27,12 +25,25 @@ pub(super) enum Spare {
     V128,
 }
 
+impl Spare {
+    /// The local that can hold the operand above an address.
+    fn for_operand(kind: wasmparser::ValType) -> Self {
+        match kind {
+            wasmparser::ValType::I64 => Spare::I64,
+            wasmparser::ValType::F32 => Spare::F32,
+            wasmparser::ValType::F64 => Spare::F64,
+            wasmparser::ValType::V128 => Spare::V128,
+            _ => Spare::Source,
+        }
+    }
+}
+
 const SPARE_LOCALS: [(u32, ValType); 6] =
     [(2, ValType::I64), (3, ValType::I32), (1, ValType::I64), (1, ValType::F32), (1, ValType::F64), (1, ValType::V128)];
 
 pub(super) struct BodyWriter<'a> {
     pub code: Vec<u8>,
-    pub cold_branches: Vec<BranchHint>,
+    pub hints: Vec<BranchHint>,
     /// Where the last operator that was rewritten stands in the original module.
     pub last_offset: usize,
     indices: Indices<'a>,
@@ -51,13 +62,14 @@ impl<'a> BodyWriter<'a> {
         shape: &'a Shape,
         metering: Metering,
         function: u32,
+        own_hints: &[wasmparser::BranchHint],
         until: Option<usize>,
     ) -> Result<Self> {
         let own = &shape.functions[(function - shape.imported_functions) as usize];
         let body = FunctionBody::new(BinaryReader::new(&wasm[own.body.clone()], own.body.start));
         let mut writer = BodyWriter {
             code: Vec::with_capacity(own.body.len() * 2),
-            cold_branches: Vec::new(),
+            hints: Vec::new(),
             last_offset: own.body.start,
             indices: Indices(shape),
             prices: metering.cost_model.prices(),
@@ -66,7 +78,8 @@ impl<'a> BodyWriter<'a> {
             first_spare: own.locals,
             frame_cost: own.frame_cost as i64,
         };
-        let (locals, mut operators) = (body.get_locals_reader()?, body.get_operators_reader()?);
+        let locals = body.get_locals_reader()?;
+        let mut operators = body.get_operators_reader()?;
         (locals.get_count() + SPARE_LOCALS.len() as u32).encode(&mut writer.code);
         writer.code.extend(&wasm[locals.original_position()..operators.original_position()]);
         for (count, kind) in SPARE_LOCALS {
@@ -75,15 +88,13 @@ impl<'a> BodyWriter<'a> {
         }
         writer.enter_frame(own.label);
         if metering.profile {
-            writer.take_place(function);
+            writer.take_place(shape.first_in_profile() + function);
             writer.catches =
                 body.get_operators_reader()?.into_iter().flatten().any(|it| matches!(it, Operator::TryTable { .. }));
         }
-        if long_double::is_arithmetic(own.label) {
-            let calls = writer.gauge(Gauge::LongDoubleCalls);
-            writer.emit().global_get(calls).i64_const(1).i64_add().global_set(calls);
-        }
-        let (unseen, mut follows_constant) = (nan::unseen(&body)?, false);
+        let unseen = nan::unseen(&body)?;
+        let mut follows_constant = false;
+        let mut own_hints = own_hints.iter().peekable();
         while !operators.eof() && until.is_none_or(|until| writer.code.len() <= until) {
             let (operator, offset) = operators.read_with_offset()?;
             writer.last_offset = offset;
@@ -92,6 +103,10 @@ impl<'a> BodyWriter<'a> {
             (0..price).for_each(|_| _ = writer.emit().nop());
             let float = nan::computed(&operator).filter(|_| !unseen.contains(&offset));
             let is_label = matches!(operator, Operator::Loop { .. } | Operator::End) && !operators.eof();
+            let hint = own_hints.next_if(|hint| own.body.start + hint.func_offset as usize == offset);
+            if let (Some(hint), Operator::If { .. } | Operator::BrIf { .. }) = (hint, &operator) {
+                writer.hint(hint.taken);
+            }
             writer.operator(operator, &wasm[offset..operators.original_position()])?;
             if is_label && writer.catches {
                 writer.resume_place();
@@ -102,10 +117,11 @@ impl<'a> BodyWriter<'a> {
     }
 
     fn operator(&mut self, operator: Operator<'_>, encoded: &[u8]) -> Result<()> {
-        let (stack, is_profiled) = (self.indices.0.stack, self.metering.profile);
-        if let Some((memarg, operand)) = as_access(&operator).filter(|_| self.metering.checks_floor && stack.is_some())
-        {
-            self.check_floor(memarg.offset, operand);
+        let stack = self.indices.0.stack;
+        let is_profiled = self.metering.profile;
+        let access = memory_access(&operator);
+        if let Some(access) = access.as_ref().filter(|_| self.metering.checks_floor && stack.is_some()) {
+            self.check_floor(access.memarg.offset, access.operand.map(Spare::for_operand));
         }
         match operator {
             Operator::Nop => {}
@@ -113,7 +129,7 @@ impl<'a> BodyWriter<'a> {
                 self.hand_down_depth(0);
                 self.tick_before_call(match operator {
                     Operator::Call { function_index: callee } if callee < self.indices.0.imported_functions => {
-                        Some(callee)
+                        Some(self.indices.0.first_in_profile() + callee)
                     }
                     _ => None,
                 });
@@ -153,9 +169,11 @@ impl<'a> BodyWriter<'a> {
                     self.watch_stack_pointer(stack);
                 }
             }
-            _ => match as_store(&operator).filter(|_| self.metering.touched) {
-                Some((memarg, value)) => self.marked_store(encoded, memarg, value),
-                None => self.code.extend(encoded),
+            _ => match access.filter(|_| self.metering.touched) {
+                Some(MemoryAccess { memarg, operand: Some(value), is_store: true }) => {
+                    self.marked_store(encoded, memarg, Spare::for_operand(value));
+                }
+                _ => self.code.extend(encoded),
             },
         }
         Ok(())
@@ -168,7 +186,8 @@ impl<'a> BodyWriter<'a> {
     }
 
     fn enter_frame(&mut self, label: u32) {
-        let (depth, cost) = (self.spare(Spare::Depth), self.frame_cost);
+        let depth = self.spare(Spare::Depth);
+        let cost = self.frame_cost;
         let [above, peak, allowed] = [Gauge::Depth, Gauge::DepthPeak, Gauge::DepthAllowed].map(|it| self.gauge(it));
         self.emit().global_get(above).i64_const(cost).i64_add().local_tee(depth).global_get(peak).i64_gt_u();
         self.rarely(|writer| {
@@ -184,7 +203,8 @@ impl<'a> BodyWriter<'a> {
 
     /// Callers state the depth before each call, so nothing needs undoing at a return, a throw or a `longjmp`.
     fn hand_down_depth(&mut self, released: i64) {
-        let (depth, gauge) = (self.spare(Spare::Depth), self.gauge(Gauge::Depth));
+        let depth = self.spare(Spare::Depth);
+        let gauge = self.gauge(Gauge::Depth);
         self.emit().local_get(depth);
         if released != 0 {
             self.emit().i64_const(released).i64_sub();
@@ -208,7 +228,8 @@ impl<'a> BodyWriter<'a> {
         let [destination, source, length] = [Spare::Destination, Spare::Source, Spare::Length].map(|it| self.spare(it));
         self.emit().local_set(length).local_set(source).local_set(destination);
         for &address in addresses.iter().filter(|_| self.indices.0.stack.is_some()) {
-            let (address, floor) = (self.spare(address), self.gauge(Gauge::Floor));
+            let address = self.spare(address);
+            let floor = self.gauge(Gauge::Floor);
             self.emit().local_get(address).i64_extend_i32_u().global_get(floor).i64_lt_u();
             self.rarely(|writer| {
                 let byte = MemArg { offset: 0, align: 0, memory_index: 0 };
@@ -240,9 +261,14 @@ impl<'a> BodyWriter<'a> {
         self.rarely(|writer| writer.call(Hook::Settle));
     }
 
+    /// Says how likely the branch that is written next is.
+    fn hint(&mut self, is_likely: bool) {
+        self.hints.push(BranchHint { branch_func_offset: self.code.len() as u32, branch_hint_value: is_likely.into() });
+    }
+
     /// An `if` that Cranelift is told to keep out of the hot path.
     pub(super) fn rarely(&mut self, then: impl FnOnce(&mut Self)) {
-        self.cold_branches.push(BranchHint { branch_func_offset: self.code.len() as u32, branch_hint_value: 0 });
+        self.hint(false);
         self.emit().if_(BlockType::Empty);
         then(self);
         self.emit().end();

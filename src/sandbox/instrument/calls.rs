@@ -11,13 +11,15 @@ const STACK_HALF: i64 = !0 << 32;
 
 impl BodyWriter<'_> {
     pub(super) fn take_place(&mut self, function: u32) {
-        let (place, caller) = (self.spare(Spare::Place), self.gauge(Gauge::Caller));
+        let place = self.spare(Spare::Place);
+        let caller = self.gauge(Gauge::Caller);
         self.emit().global_get(caller).i64_const(function.into()).i64_or().local_set(place);
         self.resume_place();
     }
 
     pub(super) fn resume_place(&mut self) {
-        let (place, running) = (self.spare(Spare::Place), self.gauge(Gauge::Running));
+        let place = self.spare(Spare::Place);
+        let running = self.gauge(Gauge::Running);
         self.emit().local_get(place).global_set(running);
     }
 
@@ -39,7 +41,8 @@ impl BodyWriter<'_> {
 
     /// For a tail call or a throw. What runs next has this function's caller, or one further up.
     pub(super) fn tick_at_leaving(&mut self) {
-        let (place, caller) = (self.spare(Spare::Place), self.gauge(Gauge::Caller));
+        let place = self.spare(Spare::Place);
+        let caller = self.gauge(Gauge::Caller);
         self.tick();
         self.emit().drop().local_get(place).i64_const(STACK_HALF).i64_and().global_set(caller);
     }

@@ -6,6 +6,7 @@
 
 mod body;
 mod calls;
+mod canonical;
 mod floor;
 mod nan;
 mod touched;
@@ -13,21 +14,25 @@ mod touched;
 pub(super) use touched::TOUCHED_PAGE_BITS;
 
 use super::cost::CostModel;
-use super::shape::Shape;
-use crate::error::{Error, Result};
+use super::shape::{BASE, Shape};
+use crate::model::error::{Error, Result};
 use body::BodyWriter;
+use std::collections::HashMap;
 use std::convert::Infallible;
 use wasm_encoder::reencode::{self, Reencode};
 use wasm_encoder::{
     BranchHints, CodeSection, ConstExpr, ElementSection, EntityType, ExportKind, ExportSection, GlobalSection,
-    GlobalType, ImportSection, MemorySection, MemoryType, Module, RawSection, SectionId, TypeSection, ValType,
+    GlobalType, ImportSection, MemorySection, MemoryType, Module, NameSection, RawSection, SectionId, TypeSection,
+    ValType,
 };
-use wasmparser::{ExternalKind, Parser, Payload};
+use wasmparser::{KnownCustom, Parser, Payload};
 
 /// The module that hooks are imported from. A guest's own imports from it are refused.
 pub(super) const HOOKS: &str = "fuelgauge";
 pub(super) const MEMORY_EXPORT: &str = "memory";
 pub(super) const TOUCHED_EXPORT: &str = "touched";
+/// The name of a metered extension, by which its frames in a backtrace are known.
+pub(super) const EXTENSION_NAME: &str = "extension";
 /// The start function runs as part of the metered run, not of instantiation.
 pub(super) const ENTRY_EXPORTS: [&str; 2] = ["start", "_start"];
 
@@ -38,7 +43,8 @@ pub(super) enum Hook {
     Grow,
     /// The stack pointer, its argument, has passed [`Gauge::StackGranted`].
     Deepen,
-    /// The call stack has passed [`Gauge::DepthAllowed`]. It gets the depth and the function's label, and never returns.
+    /// The call stack has passed [`Gauge::DepthAllowed`]. It gets the depth and the function's label, and never
+    /// returns.
     Overflow,
     /// [`Gauge::Debt`] is large enough to be paid.
     Settle,
@@ -79,8 +85,6 @@ pub(super) enum Gauge {
     Floor,
     /// Parts of fuel that are owed for work by size.
     Debt,
-    /// How often `long double` arithmetic was called.
-    LongDoubleCalls,
     /// In a profile, the stack above the function that is about to be entered.
     Caller,
     /// In a profile, the place that is using fuel.
@@ -90,9 +94,9 @@ pub(super) enum Gauge {
 }
 
 impl Gauge {
-    pub(super) const ALL: [Gauge; 10] = {
+    pub(super) const ALL: [Gauge; 9] = {
         use Gauge::*;
-        [Depth, DepthPeak, DepthAllowed, StackGranted, Floor, Debt, LongDoubleCalls, Caller, Running, FaultEnd]
+        [Depth, DepthPeak, DepthAllowed, StackGranted, Floor, Debt, Caller, Running, FaultEnd]
     };
 
     pub(super) fn name(self) -> String {
@@ -142,22 +146,45 @@ impl From<reencode::Error> for Error {
     }
 }
 
+/// What a guest's own export is called after the rewrite, so that it clashes with no name of ours.
+fn guest_export(name: &str) -> String {
+    format!("guest {name}")
+}
+
 pub(super) fn instrument(wasm: &[u8], shape: &Shape, metering: Metering) -> Result<Vec<u8>> {
     let mut indices = Indices(shape);
-    let (mut types, mut imports) = (TypeSection::new(), ImportSection::new());
-    let (mut globals, mut exports, mut elements) = (GlobalSection::new(), ExportSection::new(), ElementSection::new());
-    let (mut memories, mut unchanged) = (MemorySection::new(), Vec::new());
+    let mut types = TypeSection::new();
+    let mut imports = ImportSection::new();
+    let mut globals = GlobalSection::new();
+    let mut exports = ExportSection::new();
+    let mut elements = ElementSection::new();
+    let mut memories = MemorySection::new();
+    let mut unchanged = Vec::new();
+    let mut own_hints = HashMap::new();
     for payload in Parser::new(0).parse_all(wasm) {
         match payload? {
             Payload::TypeSection(section) => indices.parse_type_section(&mut types, section)?,
-            Payload::ImportSection(section) => indices.parse_import_section(&mut imports, section)?,
+            Payload::ImportSection(section) => {
+                for import in section.into_imports().flatten() {
+                    let name = if import.module == BASE { &guest_export(import.name) } else { import.name };
+                    imports.import(import.module, name, indices.entity_type(import.ty)?);
+                }
+            }
             Payload::MemorySection(section) => indices.parse_memory_section(&mut memories, section)?,
             Payload::GlobalSection(section) => indices.parse_global_section(&mut globals, section)?,
             Payload::ElementSection(section) => indices.parse_element_section(&mut elements, section)?,
-            // An export also declares that `ref.func` may name the function. Numbers clash with no name of ours.
+            // An export also declares that `ref.func` may name the function.
             Payload::ExportSection(section) => {
-                for export in section.into_iter().flatten().filter(|export| export.kind == ExternalKind::Func) {
-                    exports.export(&exports.len().to_string(), ExportKind::Func, indices.function(export.index));
+                for export in section.into_iter().flatten() {
+                    let index = indices.external_index(export.kind, export.index)?;
+                    exports.export(&guest_export(export.name), indices.export_kind(export.kind)?, index);
+                }
+            }
+            // Hints only steer the layout of native code, so those that cannot be read are left out.
+            Payload::CustomSection(section) if let KnownCustom::BranchHints(functions) = section.as_known() => {
+                for function in functions.into_iter().map_while(Result::ok) {
+                    let hints: Vec<_> = function.hints.into_iter().map_while(Result::ok).collect();
+                    own_hints.insert(function.func, hints);
                 }
             }
             other => unchanged.extend(other.as_section().map(|(id, range)| RawSection { id, data: &wasm[range] })),
@@ -169,8 +196,13 @@ pub(super) fn instrument(wasm: &[u8], shape: &Shape, metering: Metering) -> Resu
         imports.import(HOOKS, hook.name(), EntityType::Function(shape.types + hook as u32));
     }
     for gauge in Gauge::ALL {
-        globals.global(GlobalType { val_type: ValType::I64, mutable: true, shared: false }, &ConstExpr::i64_const(0));
-        exports.export(&gauge.name(), ExportKind::Global, indices.gauge(gauge));
+        let kind = GlobalType { val_type: ValType::I64, mutable: true, shared: false };
+        if shape.is_extension {
+            imports.import(BASE, &gauge.name(), kind);
+        } else {
+            globals.global(kind, &ConstExpr::i64_const(0));
+            exports.export(&gauge.name(), ExportKind::Global, indices.gauge(gauge));
+        }
     }
     for (name, function) in ENTRY_EXPORTS.into_iter().zip([shape.start, Some(shape.entry)]) {
         if let Some(function) = function {
@@ -179,17 +211,22 @@ pub(super) fn instrument(wasm: &[u8], shape: &Shape, metering: Metering) -> Resu
     }
     if shape.memory.is_some() {
         exports.export(MEMORY_EXPORT, ExportKind::Memory, 0);
-        if metering.touched {
-            let (minimum, maximum) = (touched::MAP_PAGES, Some(touched::MAP_PAGES));
-            memories.memory(MemoryType { minimum, maximum, memory64: false, shared: false, page_size_log2: None });
+        let minimum = touched::MAP_PAGES;
+        let map = MemoryType { minimum, maximum: Some(minimum), memory64: false, shared: false, page_size_log2: None };
+        if metering.touched && shape.is_extension {
+            imports.import(BASE, TOUCHED_EXPORT, map);
+        } else if metering.touched {
+            memories.memory(map);
             exports.export(TOUCHED_EXPORT, ExportKind::Memory, touched::MAP_MEMORY);
         }
     }
-    let (mut code, mut hints) = (CodeSection::new(), BranchHints::new());
+    let mut code = CodeSection::new();
+    let mut hints = BranchHints::new();
     for function in (shape.imported_functions..).take(shape.functions.len()) {
-        let body = BodyWriter::rewrite(wasm, shape, metering, function, None)?;
+        let own_hints = own_hints.get(&function).map_or(&[][..], Vec::as_slice);
+        let body = BodyWriter::rewrite(wasm, shape, metering, function, own_hints, None)?;
         code.raw(&body.code);
-        hints.function_hints(indices.function(function), body.cold_branches);
+        hints.function_hints(indices.function(function), body.hints);
     }
 
     let mut module = Module::new();
@@ -206,6 +243,11 @@ pub(super) fn instrument(wasm: &[u8], shape: &Shape, metering: Metering) -> Resu
     copy(&mut module, &[SectionId::DataCount]);
     module.section(&hints).section(&code);
     copy(&mut module, &[SectionId::Data]);
+    if shape.is_extension {
+        let mut names = NameSection::new();
+        names.module(EXTENSION_NAME);
+        module.section(&names);
+    }
     Ok(module.finish())
 }
 
@@ -218,6 +260,6 @@ pub(super) fn origin(
     offset_in_function: usize,
 ) -> Option<(u32, usize)> {
     let function = function.checked_sub(Hook::ALL.len() as u32).filter(|&index| index >= shape.imported_functions)?;
-    let body = BodyWriter::rewrite(wasm, shape, metering, function, Some(offset_in_function)).ok()?;
+    let body = BodyWriter::rewrite(wasm, shape, metering, function, &[], Some(offset_in_function)).ok()?;
     Some((function, body.last_offset))
 }

@@ -2,7 +2,6 @@
 
 use super::body::{BodyWriter, Spare};
 use wasm_encoder::{BlockType, MemArg};
-use wasmparser::Operator;
 
 /// Pages of 4 KiB, whatever the host's are.
 pub(in crate::sandbox) const TOUCHED_PAGE_BITS: u32 = 12;
@@ -10,29 +9,11 @@ pub(in crate::sandbox) const TOUCHED_PAGE_BITS: u32 = 12;
 pub(super) const MAP_PAGES: u64 = 1 << (32 - TOUCHED_PAGE_BITS - 16);
 pub(super) const MAP_MEMORY: u32 = 1;
 
-/// What a store writes to, and the spare local that can hold its value.
-pub(super) fn as_store(operator: &Operator<'_>) -> Option<(wasmparser::MemArg, Spare)> {
-    use Operator::*;
-    match *operator {
-        I32Store { memarg } | I32Store8 { memarg } | I32Store16 { memarg } => Some((memarg, Spare::Source)),
-        I64Store { memarg } | I64Store8 { memarg } | I64Store16 { memarg } | I64Store32 { memarg } => {
-            Some((memarg, Spare::I64))
-        }
-        F32Store { memarg } => Some((memarg, Spare::F32)),
-        F64Store { memarg } => Some((memarg, Spare::F64)),
-        V128Store { memarg }
-        | V128Store8Lane { memarg, .. }
-        | V128Store16Lane { memarg, .. }
-        | V128Store32Lane { memarg, .. }
-        | V128Store64Lane { memarg, .. } => Some((memarg, Spare::V128)),
-        _ => None,
-    }
-}
-
 impl BodyWriter<'_> {
     /// The marks come after the store, so that one that traps marks nothing.
     pub(super) fn marked_store(&mut self, encoded: &[u8], memarg: wasmparser::MemArg, value: Spare) {
-        let (address, value) = (self.spare(Spare::Destination), self.spare(value));
+        let address = self.spare(Spare::Destination);
+        let value = self.spare(value);
         self.emit().local_set(value).local_tee(address).local_get(value);
         self.code.extend(encoded);
         let last_byte = (memarg.max_align > 0).then(|| memarg.offset + (1 << memarg.max_align) - 1);
@@ -45,7 +26,8 @@ impl BodyWriter<'_> {
 
     /// Marks what a bulk operator has just written.
     pub(super) fn mark_range(&mut self) {
-        let (start, length) = (self.spare(Spare::Destination), self.spare(Spare::Length));
+        let start = self.spare(Spare::Destination);
+        let length = self.spare(Spare::Length);
         self.emit().local_get(length).if_(BlockType::Empty).local_get(start);
         self.page_of();
         self.emit().i32_const(1).local_get(start).local_get(length).i32_add().i32_const(1).i32_sub();

@@ -1,7 +1,7 @@
 //! Clocks that read fuel, and sleep that burns it.
 
 use super::{Answer, Call, decode};
-use crate::units::{Fuel, nanos};
+use crate::model::units::{Fuel, nanos};
 use std::time::Duration;
 use wasmtime_wasi::p1::types::{
     Clockid, Errno, Event, EventFdReadwrite, Eventrwflags, Eventtype, Subclockflags, Subscription, SubscriptionU,

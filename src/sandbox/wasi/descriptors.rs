@@ -49,37 +49,66 @@ impl Descriptor {
     }
 }
 
-pub(super) struct Descriptors(Vec<Option<Descriptor>>);
+pub(super) struct Descriptors {
+    /// For each number, its place in `open`. Duplicates have the same place, and so share a position and flags.
+    numbers: Vec<Option<usize>>,
+    /// Each with the count of the numbers that lead to it.
+    open: Vec<(Descriptor, usize)>,
+}
 
 impl Descriptors {
     pub(super) fn standard() -> Self {
-        let stream = |target, rights| Some(Descriptor::new(target, rights, Fdflags::empty()));
-        let root = Descriptor::new(Target::Folder(ROOT), Rights::all(), Fdflags::empty());
-        Descriptors(vec![
+        let stream = |target, rights| Descriptor::new(target, rights, Fdflags::empty());
+        let open = [
             stream(Target::Stdin, Rights::FD_READ),
             stream(Target::Stdout, Rights::FD_WRITE),
             stream(Target::Stderr, Rights::FD_WRITE),
-            Some(Descriptor { is_preopen: true, ..root }),
-        ])
+            Descriptor { is_preopen: true, ..stream(Target::Folder(ROOT), Rights::all()) },
+        ];
+        Descriptors { numbers: (0..open.len()).map(Some).collect(), open: open.map(|it| (it, 1)).into() }
+    }
+
+    fn place(&self, fd: u32) -> Result<usize, Errno> {
+        self.numbers.get(fd as usize).copied().flatten().ok_or(Errno::Badf)
     }
 
     pub(super) fn get(&mut self, fd: u32) -> Result<&mut Descriptor, Errno> {
-        self.0.get_mut(fd as usize).and_then(Option::as_mut).ok_or(Errno::Badf)
+        let place = self.place(fd)?;
+        Ok(&mut self.open[place].0)
+    }
+
+    pub(super) fn add(&mut self, descriptor: Descriptor) -> Result<u32, Errno> {
+        let place = self.open.iter().position(|(_, users)| *users == 0).unwrap_or(self.open.len());
+        self.open.resize(self.open.len().max(place + 1), (descriptor, 0));
+        self.open[place].0 = descriptor;
+        self.number(place)
+    }
+
+    pub(super) fn duplicate(&mut self, fd: u32) -> Result<u32, Errno> {
+        self.number(self.place(fd)?)
     }
 
     /// Takes the lowest free number, as POSIX does.
-    pub(super) fn add(&mut self, descriptor: Descriptor) -> Result<u32, Errno> {
-        let fd = self.0.iter().position(Option::is_none).unwrap_or(self.0.len());
+    fn number(&mut self, place: usize) -> Result<u32, Errno> {
+        let fd = self.numbers.iter().position(Option::is_none).unwrap_or(self.numbers.len());
         if fd == MAX_OPEN {
             return Err(Errno::Mfile);
         }
-        self.0.resize(self.0.len().max(fd + 1), None);
-        self.0[fd] = Some(descriptor);
+        self.numbers.resize(self.numbers.len().max(fd + 1), None);
+        self.numbers[fd] = Some(place);
+        self.open[place].1 += 1;
         Ok(fd as u32)
     }
 
     fn take(&mut self, fd: u32) -> Result<Descriptor, Errno> {
-        self.0.get_mut(fd as usize).and_then(Option::take).ok_or(Errno::Badf)
+        let place = self.place(fd)?;
+        self.numbers[fd as usize] = None;
+        self.open[place].1 -= 1;
+        Ok(self.open[place].0)
+    }
+
+    fn has(&self, target: Target) -> bool {
+        self.open.iter().any(|(descriptor, users)| descriptor.target == target && *users > 0)
     }
 }
 
@@ -89,16 +118,16 @@ impl Call<'_> {
             self.system.tree.close(inode);
         }
         if let Some(pipe) = self.system.streams.stdout.pipe() {
-            pipe.state().is_closed |= self.system.descriptors.0.iter().flatten().all(|it| it.target != Target::Stdout);
+            pipe.state().is_closed |= !self.system.descriptors.has(Target::Stdout);
         }
         Ok(())
     }
 
     pub(super) fn fd_renumber(&mut self, from: u32, to: u32) -> Answer {
-        let moved = *self.system.descriptors.get(from)?;
+        self.system.descriptors.place(from)?;
         if from != to {
-            let replaced = std::mem::replace(self.system.descriptors.get(to)?, moved);
-            *self.system.descriptors.get(from)? = replaced;
+            self.system.descriptors.place(to)?;
+            self.system.descriptors.numbers.swap(from as usize, to as usize);
             self.fd_close(from)?;
         }
         Ok(())
@@ -198,7 +227,8 @@ impl Call<'_> {
     }
 
     pub(super) fn set_times(&mut self, inode: Inode, accessed: u64, modified: u64, flags: i32) -> Answer {
-        let (flags, now): (Fstflags, _) = (decode(flags)?, self.now(Clockid::Realtime));
+        let flags: Fstflags = decode(flags)?;
+        let now = self.now(Clockid::Realtime);
         let choose = |given, to_given, to_now| match (flags.contains(to_given), flags.contains(to_now)) {
             (true, true) => Err(Errno::Inval),
             (true, false) => Ok(Some(given)),
@@ -207,7 +237,8 @@ impl Call<'_> {
         let accessed = choose(accessed, Fstflags::ATIM, Fstflags::ATIM_NOW)?;
         let modified = choose(modified, Fstflags::MTIM, Fstflags::MTIM_NOW)?;
         let node = self.system.tree.node(inode);
-        (node.accessed, node.modified) = (accessed.unwrap_or(node.accessed), modified.unwrap_or(node.modified));
+        node.accessed = accessed.unwrap_or(node.accessed);
+        node.modified = modified.unwrap_or(node.modified);
         Ok(())
     }
 

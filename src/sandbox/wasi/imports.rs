@@ -1,15 +1,27 @@
-//! The table of WASI's functions, and what every call goes through.
+//! The table of WASI's functions.
 
-use super::ram::Ram;
-use super::{Answer, Call, Failure};
-use crate::sandbox::ending::Stop;
-use crate::sandbox::guest::{Context, Guest, hosted};
-use crate::sandbox::{meter, space};
+use super::{Answer, Call, System};
+use crate::sandbox::cost::Prices;
+use crate::sandbox::stop::Stop;
 use std::task::Poll;
 use wasmparser::{FuncType, ValType};
 use wasmtime::{Caller, Linker};
 
 const MODULE: &str = "wasi_snapshot_preview1";
+
+/// The data of a store whose guest may call the system.
+pub(in crate::sandbox) trait Host: Send + Sized + 'static {
+    fn system(&mut self) -> &mut System;
+
+    fn prices(&self) -> &'static Prices;
+
+    /// Runs the body of a call whose base price is `price`, and gives the error number for the guest.
+    fn serve(caller: Caller<'_, Self>, price: u64, body: impl FnOnce(&mut Call<'_>) -> Answer)
+    -> wasmtime::Result<i32>;
+
+    /// Ends the guest.
+    fn stop(caller: Caller<'_, Self>, stop: Stop) -> wasmtime::Result<()>;
+}
 
 trait Parameter {
     const TYPE: ValType;
@@ -24,15 +36,13 @@ parameters!(u32 => I32, i32 => I32, u64 => I64, i64 => I64);
 /// Each line is a base price, then a method of [`Call`] under the name that WASI gives it.
 macro_rules! functions {
     ($($price:ident $name:ident($($parameter:ident: $kind:ty),*);)*) => {
-        pub(in crate::sandbox) fn add_to(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
-            $(linker.func_wrap(MODULE, stringify!($name), |caller: Caller<'_, Guest>, $($parameter: $kind),*| {
-                hosted(caller, |context| {
-                    let price = context.data().prices.$price;
-                    serve(context, price, |call| call.$name($($parameter),*))
-                })
+        pub(in crate::sandbox) fn add_to<H: Host>(linker: &mut Linker<H>) -> wasmtime::Result<()> {
+            $(linker.func_wrap(MODULE, stringify!($name), |caller: Caller<'_, H>, $($parameter: $kind),*| {
+                let price = caller.data().prices().$price;
+                H::serve(caller, price, |call| call.$name($($parameter),*))
             })?;)*
-            linker.func_wrap(MODULE, "proc_exit", |caller: Caller<'_, Guest>, code: u32| {
-                hosted(caller, |_| Err::<(), _>(Stop::Exit(code)))
+            linker.func_wrap(MODULE, "proc_exit", |caller: Caller<'_, H>, code: u32| {
+                H::stop(caller, Stop::Exit(code))
             })?;
             add_waiting_calls(linker)
         }
@@ -96,29 +106,25 @@ functions! {
 }
 
 /// Replaces the two calls at which a guest may give its turn to another. Waiting costs no fuel.
-fn add_waiting_calls(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
+fn add_waiting_calls<H: Host>(linker: &mut Linker<H>) -> wasmtime::Result<()> {
     type Transfer = (u32, u32, u32, u32);
     linker.allow_shadowing(true);
-    linker.func_wrap_async(
-        MODULE,
-        "fd_read",
-        |mut caller: Caller<'_, Guest>, (fd, vectors, count, out): Transfer| {
-            Box::new(async move {
-                while caller.data_mut().system.must_wait_to_read(fd) {
-                    pass_turn().await;
-                }
-                let price = caller.data().prices.system_call;
-                hosted(caller, |context| serve(context, price, |call| call.fd_read(fd, vectors, count, out)))
-            })
-        },
-    )?;
-    linker.func_wrap_async(MODULE, "fd_write", |caller: Caller<'_, Guest>, (fd, vectors, count, out): Transfer| {
+    linker.func_wrap_async(MODULE, "fd_read", |mut caller: Caller<'_, H>, (fd, vectors, count, out): Transfer| {
         Box::new(async move {
-            if caller.data().system.streams.stdout.pipe().is_some_and(|pipe| pipe.state().has_long_backlog()) {
+            while caller.data_mut().system().must_wait_to_read(fd) {
                 pass_turn().await;
             }
-            let price = caller.data().prices.system_call;
-            hosted(caller, |context| serve(context, price, |call| call.fd_write(fd, vectors, count, out)))
+            let price = caller.data().prices().system_call;
+            H::serve(caller, price, |call| call.fd_read(fd, vectors, count, out))
+        })
+    })?;
+    linker.func_wrap_async(MODULE, "fd_write", |mut caller: Caller<'_, H>, (fd, vectors, count, out): Transfer| {
+        Box::new(async move {
+            if caller.data_mut().system().streams.stdout.pipe().is_some_and(|pipe| pipe.state().has_long_backlog()) {
+                pass_turn().await;
+            }
+            let price = caller.data().prices().system_call;
+            H::serve(caller, price, |call| call.fd_write(fd, vectors, count, out))
         })
     })?;
     Ok(())
@@ -129,27 +135,4 @@ async fn pass_turn() {
     let mut has_passed = false;
     std::future::poll_fn(|_| if std::mem::replace(&mut has_passed, true) { Poll::Ready(()) } else { Poll::Pending })
         .await
-}
-
-/// A guest that is out of fuel has no more effects, and every call is paid for, whatever its answer.
-fn serve(context: &mut Context<'_>, price: u64, body: impl FnOnce(&mut Call<'_>) -> Answer) -> Result<i32, Stop> {
-    let before = meter::check(context)?;
-    let (bytes, guest) = match context.data().memory {
-        Some(memory) => memory.data_and_store_mut(&mut *context),
-        None => (&mut [][..], context.data_mut()),
-    };
-    let ram = Ram::new(bytes, guest.space.floor, guest.touched_map.is_some());
-    let mut call =
-        Call { system: &mut guest.system, ram, prices: guest.prices, heap: guest.space.heap(), before, price };
-    let answer = body(&mut call);
-    let steps = call.system.tree.take_steps();
-    call.charge_items(steps);
-    let (price, written) = (call.price, call.ram.written.unwrap_or_default());
-    space::touch(context, &written);
-    let paid = meter::charge(context, price);
-    match answer {
-        Ok(()) => paid.map(|()| 0),
-        Err(Failure::Errno(errno)) => paid.map(|()| errno as i32),
-        Err(Failure::Stop(stop)) => Err(stop),
-    }
 }

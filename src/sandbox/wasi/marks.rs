@@ -3,9 +3,10 @@
 //! Each buffer that is written is one mark: `+` to begin or `-` to end, the bytes of heap handed out so far, a
 //! space, and the name. Without the number, the growth of linear memory stands for it.
 
-use crate::regions::{MAX_REGIONS, Region};
+use super::live_bytes::Sample;
+use crate::model::regions::{MAX_REGIONS, Region};
+use crate::model::units::{Bytes, Fuel, nanos};
 use crate::sandbox::cost::CostModel;
-use crate::units::{Bytes, Fuel, nanos};
 use wasmtime_wasi::p1::types::Errno;
 
 const MAX_NAME: usize = 63;
@@ -14,6 +15,8 @@ const MAX_NAME: usize = 63;
 pub(super) struct Marks {
     regions: Vec<Marked>,
     heap: u64,
+    /// As of the last mark, if the guest counts them.
+    live_bytes: Option<i64>,
     pub overflowed: bool,
 }
 
@@ -26,6 +29,8 @@ struct Marked {
     heap: u64,
     fuel_at_begin: u64,
     heap_at_begin: u64,
+    live_at_begin: i64,
+    live_peak: u64,
 }
 
 impl Marked {
@@ -50,7 +55,11 @@ impl Marks {
         }
         let Some(region) = self.regions.get_mut(index) else { return Ok(()) };
         match (sign, region.depth) {
-            (b'+', 0) => (region.fuel_at_begin, region.heap_at_begin) = (after_call.0, self.heap),
+            (b'+', 0) => {
+                region.fuel_at_begin = after_call.0;
+                region.heap_at_begin = self.heap;
+                region.live_at_begin = self.live_bytes.unwrap_or(0);
+            }
             (b'-', 1) => region.close(before_call.0, self.heap),
             _ => {}
         }
@@ -59,19 +68,29 @@ impl Marks {
         Ok(())
     }
 
+    pub(super) fn note_live_bytes(&mut self, sample: Sample) {
+        self.live_bytes = Some(sample.now);
+        for region in self.regions.iter_mut().filter(|region| region.depth > 0) {
+            let rise = sample.peak.saturating_sub(region.live_at_begin);
+            region.live_peak = region.live_peak.max(rise.try_into().unwrap_or(0));
+        }
+    }
+
     /// A region that is still open ends with the run. Its heap is as of the last mark.
     pub(super) fn finish(&mut self, fuel: Fuel, model: CostModel) -> Vec<Region> {
         let finish = |mut region: Marked| {
             if region.depth > 0 {
                 region.close(fuel.0, self.heap);
             }
-            let (name, fuel) = (String::from_utf8_lossy(&region.name).into_owned(), Fuel(region.fuel));
+            let name = String::from_utf8_lossy(&region.name).into_owned();
+            let fuel = Fuel(region.fuel);
             Region {
                 name,
                 calls: region.calls,
                 fuel: Some(fuel),
                 time_ns: nanos(model.time(fuel)),
                 heap_bytes: Bytes(region.heap),
+                live_peak_bytes: self.live_bytes.map(|_| Bytes(region.live_peak)),
             }
         };
         std::mem::take(&mut self.regions).into_iter().map(finish).collect()

@@ -6,6 +6,7 @@
 mod clock;
 mod descriptors;
 mod imports;
+mod live_bytes;
 mod marks;
 mod module_files;
 mod paths;
@@ -16,30 +17,35 @@ mod streams;
 mod transfer;
 mod tree;
 
-pub(super) use imports::{add_to, signature};
+pub(super) use imports::{Host, add_to, signature};
 pub(super) use pipe::Pipe;
+pub(super) use ram::Ram;
 pub(super) use streams::{Sink, Source, Streams};
 
+use super::attached::Attached;
 use super::cost::{CostModel, PARTS_PER_FUEL, Prices};
-use super::ending::Stop;
 use super::last_words::LastWords;
+use super::module_bytes::ModuleBytes;
 use super::options::RunOptions;
-use super::program::Program;
-use crate::files::Files;
-use crate::regions::{Region, overflow_warning};
-use crate::units::{Bytes, Fuel};
+use super::stop::Stop;
+use crate::model::files::Files;
+use crate::model::regions::{Region, overflow_warning};
+use crate::model::units::{Bytes, Fuel};
 use descriptors::{Descriptors, Target};
+use live_bytes::LiveBytes;
 use marks::Marks;
-use ram::Ram;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
+use std::ops::Range;
+use std::sync::Arc;
 use tree::Tree;
 use wasmtime_wasi::p1::types::Errno;
 
 const PROGRAM_NAME: &str = "main";
 
 pub(super) struct System {
-    program: Program,
+    wasm: Arc<ModuleBytes>,
+    attached: Arc<Attached>,
     pub last_words: LastWords,
     cost_model: CostModel,
     args: Vec<String>,
@@ -49,6 +55,7 @@ pub(super) struct System {
     descriptors: Descriptors,
     tree: Tree,
     marks: Marks,
+    live_bytes: Option<LiveBytes>,
     output: OutputAccount,
 }
 
@@ -61,12 +68,19 @@ struct OutputAccount {
 }
 
 impl System {
-    pub(super) fn new(program: &Program, options: &RunOptions, streams: Streams) -> Self {
+    pub(super) fn new(
+        wasm: &Arc<ModuleBytes>,
+        attached: &Arc<Attached>,
+        live_bytes_address: Option<u32>,
+        options: &RunOptions,
+        streams: Streams,
+    ) -> Self {
         let mut seed = [0; 32];
         seed[..8].copy_from_slice(&options.seed.to_le_bytes());
         let given_files = options.files.size().0;
         System {
-            program: program.clone(),
+            wasm: wasm.clone(),
+            attached: attached.clone(),
             last_words: LastWords::default(),
             cost_model: options.cost_model,
             args: [PROGRAM_NAME.to_owned()].into_iter().chain(options.args.iter().cloned()).collect(),
@@ -76,12 +90,20 @@ impl System {
             descriptors: Descriptors::standard(),
             tree: Tree::new(&options.files),
             marks: Marks::default(),
+            live_bytes: live_bytes_address.map(LiveBytes::at),
             output: OutputAccount { limit: options.limits.output.0, streamed: 0, given_files, peak: 0 },
         }
     }
 
     pub(super) fn flush(&mut self) -> Result<(), Stop> {
         self.streams.stdout.flush().and_then(|()| self.streams.stderr.flush())
+    }
+
+    /// Brings what the guest's allocator has counted into the regions that are open, and gives the run's peak so far.
+    pub(super) fn note_live_bytes(&mut self, ram: &mut Ram<'_>) -> Option<Bytes> {
+        let live_bytes = self.live_bytes.as_mut()?;
+        self.marks.note_live_bytes(live_bytes.sample(ram)?);
+        Some(live_bytes.peak())
     }
 
     /// The regions as of the end of the run, and any warning about them.
@@ -120,19 +142,26 @@ impl System {
 }
 
 /// One call of the guest's into the system.
-struct Call<'a> {
-    system: &'a mut System,
-    ram: Ram<'a>,
-    prices: &'static Prices,
+pub(super) struct Call<'a> {
+    pub system: &'a mut System,
+    pub ram: Ram<'a>,
+    pub prices: &'static Prices,
     /// What linear memory has grown by.
-    heap: u64,
+    pub heap: u64,
     /// The fuel used before this call.
-    before: Fuel,
+    pub before: Fuel,
     /// What this call costs so far.
-    price: u64,
+    pub price: u64,
 }
 
 impl Call<'_> {
+    /// Its whole price, and the parts of memory that it wrote, if those are tracked.
+    pub(super) fn finish(mut self) -> (u64, Vec<Range<usize>>) {
+        let steps = self.system.tree.take_steps();
+        self.charge_items(steps);
+        (self.price, self.ram.written.unwrap_or_default())
+    }
+
     fn charge(&mut self, fuel: u64) {
         self.price = self.price.saturating_add(fuel);
     }
@@ -147,12 +176,12 @@ impl Call<'_> {
 }
 
 /// An error for the guest to handle, or its end.
-enum Failure {
+pub(super) enum Failure {
     Errno(Errno),
     Stop(Stop),
 }
 
-type Answer<T = ()> = Result<T, Failure>;
+pub(super) type Answer<T = ()> = Result<T, Failure>;
 
 impl From<Errno> for Failure {
     fn from(errno: Errno) -> Self {

@@ -11,14 +11,15 @@ const DEVICE: u64 = 2;
 
 impl System {
     pub(super) fn attached_content(&self, index: usize) -> Result<&[u8], Errno> {
-        let module = &self.program.0;
-        Ok(&module.wasm[module.attached.entries[index].content.clone().ok_or(Errno::Isdir)?])
+        Ok(self.wasm.get(self.attached.entries[index].content.clone().ok_or(Errno::Isdir)?))
     }
 
     pub(super) fn attached_stat(&self, index: usize) -> Filestat {
         let content = self.attached_content(index);
         let filetype = if content.is_ok() { Filetype::RegularFile } else { Filetype::Directory };
-        let (ino, size, time) = (index as u64 + 1, content.map_or(0, <[u8]>::len) as u64, START_OF_RUN);
+        let ino = index as u64 + 1;
+        let size = content.map_or(0, <[u8]>::len) as u64;
+        let time = START_OF_RUN;
         Filestat { dev: DEVICE, ino, filetype, nlink: 1, size, atim: time, mtim: time, ctim: time }
     }
 }
@@ -26,7 +27,7 @@ impl System {
 impl Call<'_> {
     /// The entry that a path names, or `None` if the path leads elsewhere.
     pub(super) fn find_attached(&mut self, fd: u32, path: &str) -> Answer<Option<usize>> {
-        let attached = &self.system.program.0.attached;
+        let attached = &self.system.attached;
         let (start, rest) = match (self.system.descriptors.get(fd)?.target, path.strip_prefix(MOUNT)) {
             (Target::Attached(folder), _) => (attached.entries[folder].path.as_str(), path),
             (Target::Folder(ROOT), Some(rest)) if rest.is_empty() || rest.starts_with('/') => ("", rest),

@@ -33,18 +33,23 @@ impl Call<'_> {
         flags: i32,
         out: u32,
     ) -> Answer {
-        let (how, flags, rights) = (decode(how)?, decode(flags)?, Rights::from_bits_truncate(rights));
-        let target = match self.find_device(fd, path, length)? {
-            Some(Target::Attached(index)) => self.open_attached(index, how, rights)?,
-            Some(device) => device,
-            None => {
-                let place = self.place(fd, lookup, path, length)?;
-                self.open_place(&place, how, rights)?
-            }
+        let how = decode(how)?;
+        let flags = decode(flags)?;
+        let rights = Rights::from_bits_truncate(rights);
+        let opened = if let Some(original) = self.find_descriptor(fd, path, length)? {
+            self.system.descriptors.duplicate(original)?
+        } else {
+            let target = match self.find_device(fd, path, length)? {
+                Some(Target::Attached(index)) => self.open_attached(index, how, rights)?,
+                Some(device) => device,
+                None => {
+                    let place = self.place(fd, lookup, path, length)?;
+                    self.open_place(&place, how, rights)?
+                }
+            };
+            self.system.descriptors.add(Descriptor::new(target, rights, flags))?
         };
-        let descriptor = Descriptor::new(target, rights, flags);
-        let opened = self.system.descriptors.add(descriptor)?;
-        if let Some(inode) = descriptor.inode() {
+        if let Some(inode) = self.system.descriptors.get(opened)?.inode() {
             self.system.tree.open(inode);
         }
         self.ram.put(out, opened)
@@ -109,7 +114,8 @@ impl Call<'_> {
     }
 
     pub(super) fn path_symlink(&mut self, target: u32, target_length: u32, fd: u32, path: u32, length: u32) -> Answer {
-        let (target, place) = (self.ram.path(target, target_length)?, self.place(fd, NO_FOLLOW, path, length)?);
+        let target = self.ram.path(target, target_length)?;
+        let place = self.place(fd, NO_FOLLOW, path, length)?;
         if target.starts_with('/') {
             return Err(Errno::Perm.into());
         }
@@ -126,7 +132,8 @@ impl Call<'_> {
     }
 
     pub(super) fn path_rename(&mut self, fd: u32, path: u32, length: u32, to_fd: u32, to: u32, size: u32) -> Answer {
-        let (from, to) = (self.place(fd, NO_FOLLOW, path, length)?, self.place(to_fd, NO_FOLLOW, to, size)?);
+        let from = self.place(fd, NO_FOLLOW, path, length)?;
+        let to = self.place(to_fd, NO_FOLLOW, to, size)?;
         Ok(self.system.tree.rename(&from, &to)?)
     }
 
@@ -135,7 +142,7 @@ impl Call<'_> {
         let listing = match target {
             Target::Folder(folder) => encoded(self.system.tree.listing(folder, cookie), length),
             Target::Attached(folder) if self.system.attached_content(folder).is_err() => {
-                let attached = &self.system.program.0.attached;
+                let attached = &self.system.attached;
                 let entry = |(index, name)| (index as u64, name, self.system.attached_stat(index));
                 let listing = encoded(attached.children(folder).filter(|it| it.0 as u64 > cookie).map(entry), length);
                 // Finding a folder's entries may pass over all the others.
@@ -149,8 +156,16 @@ impl Call<'_> {
         self.ram.put(out, written)
     }
 
+    /// WASI has no `dup`. As on BSD, opening `/dev/fd/N` does its work.
+    fn find_descriptor(&mut self, fd: u32, path: u32, length: u32) -> Answer<Option<u32>> {
+        let is_from_root = self.system.descriptors.get(fd)?.target == Target::Folder(ROOT);
+        let name = self.ram.path(path, length)?;
+        Ok(name.strip_prefix("dev/fd/").filter(|_| is_from_root).and_then(|number| number.parse().ok()))
+    }
+
     fn find_device(&mut self, fd: u32, path: u32, length: u32) -> Answer<Option<Target>> {
-        let (start, name) = (self.system.descriptors.get(fd)?.target, self.ram.path(path, length)?);
+        let start = self.system.descriptors.get(fd)?.target;
+        let name = self.ram.path(path, length)?;
         match DEVICES.iter().find(|(device, _)| start == Target::Folder(ROOT) && *device == name) {
             Some((_, device)) => Ok(Some(*device)),
             None => Ok(self.find_attached(fd, &name)?.map(Target::Attached)),
@@ -182,7 +197,8 @@ impl Call<'_> {
     }
 
     fn place(&mut self, fd: u32, lookup: i32, path: u32, length: u32) -> Answer<Place> {
-        let (start, path) = (self.start_folder(fd)?, self.ram.path(path, length)?);
+        let start = self.start_folder(fd)?;
+        let path = self.ram.path(path, length)?;
         let follow = decode::<Lookupflags, _>(lookup)?.contains(Lookupflags::SYMLINK_FOLLOW);
         self.charge_bytes(length.into(), self.prices.transferred_byte);
         Ok(self.system.tree.resolve(start, &path, follow)?)

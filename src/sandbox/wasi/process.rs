@@ -2,7 +2,7 @@
 
 use super::ram::{Buffer, Ram};
 use super::{Answer, Call};
-use crate::sandbox::ending::Stop;
+use crate::sandbox::stop::Stop;
 use rand_chacha::rand_core::Rng;
 use wasmtime_wasi::p1::types::Errno;
 

@@ -3,7 +3,7 @@
 //! Every access goes through here, because the pages below the floor are closed and the host would fault on them.
 
 use super::{Answer, Failure};
-use crate::sandbox::ending::Stop;
+use crate::sandbox::stop::Stop;
 use std::ops::Range;
 use wasmtime_wasi::p1::types::Errno;
 use wiggle::{GuestError, GuestMemory, GuestPtr, GuestType};
@@ -13,7 +13,7 @@ const MAX_VECTORS: u32 = 1024;
 /// Linux's `PATH_MAX`.
 const MAX_PATH: u32 = 4096;
 
-pub(super) struct Ram<'a> {
+pub(in crate::sandbox) struct Ram<'a> {
     bytes: &'a mut [u8],
     floor: u64,
     /// What has been written, if touched pages are counted.
@@ -28,7 +28,7 @@ pub(super) struct Buffer {
 }
 
 impl<'a> Ram<'a> {
-    pub(super) fn new(bytes: &'a mut [u8], floor: u64, notes_writes: bool) -> Self {
+    pub(in crate::sandbox) fn new(bytes: &'a mut [u8], floor: u64, notes_writes: bool) -> Self {
         Ram { bytes, floor, written: notes_writes.then(Vec::new) }
     }
 
@@ -103,7 +103,8 @@ impl<'a> Ram<'a> {
     }
 
     fn range(&self, Buffer { address, length }: Buffer) -> Result<Range<usize>, Stop> {
-        let (start, end) = (u64::from(address), u64::from(address) + u64::from(length));
+        let start = u64::from(address);
+        let end = u64::from(address) + u64::from(length);
         match length {
             0 => Ok(0..0),
             _ if start < self.floor => Err(Stop::BadPointer(Some(address))),

@@ -1,9 +1,9 @@
 //! Where a guest's standard streams lead.
 
 use super::pipe::Pipe;
-use crate::sandbox::ending::Stop;
 use crate::sandbox::input::InputReader;
 use crate::sandbox::options::RunOptions;
+use crate::sandbox::stop::Stop;
 use std::io::{self, Write};
 
 pub(in crate::sandbox) struct Streams {

@@ -3,8 +3,8 @@
 use super::descriptors::{Descriptor, Target};
 use super::ram::Buffer;
 use super::{Answer, Call, decode};
-use crate::sandbox::ending::Stop;
-use crate::units::Fuel;
+use crate::model::units::Fuel;
+use crate::sandbox::stop::Stop;
 use std::io::Read;
 use std::sync::Arc;
 use wasmtime_wasi::p1::types::{Errno, Fdflags, Rights, Whence};
@@ -125,7 +125,7 @@ impl Call<'_> {
                 let sink = if target == Target::Stdout { &mut streams.stdout } else { &mut streams.stderr };
                 sink.write(&self.ram.bytes(buffer)?[..fitting as usize])?;
                 if target == Target::Stderr {
-                    self.system.last_words.hear(self.ram.bytes(buffer)?);
+                    self.system.last_words.append(self.ram.bytes(buffer)?);
                 }
                 self.system.output.streamed += fitting;
                 self.system.note_output();
@@ -140,6 +140,7 @@ impl Call<'_> {
                 content[offset as usize..end as usize].copy_from_slice(self.ram.bytes(buffer)?);
             }
             Target::Marks => {
+                self.system.note_live_bytes(&mut self.ram);
                 self.system.marks.note(
                     self.ram.bytes(buffer)?,
                     self.heap,

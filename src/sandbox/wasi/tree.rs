@@ -2,8 +2,8 @@
 
 use super::clock::START_OF_RUN;
 use super::{Answer, Failure};
-use crate::files::Files;
-use crate::sandbox::ending::Stop;
+use crate::model::files::Files;
+use crate::sandbox::stop::Stop;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use wasmtime_wasi::p1::types::{Errno, Filestat, Filetype};
@@ -108,7 +108,9 @@ impl Tree {
             Kind::Folder { .. } => (Filetype::Directory, 0),
             Kind::Symlink(target) => (Filetype::SymbolicLink, target.len()),
         };
-        let (atim, mtim, ctim) = (node.accessed, node.modified, START_OF_RUN);
+        let atim = node.accessed;
+        let mtim = node.modified;
+        let ctim = START_OF_RUN;
         Filestat { dev: 1, ino: inode, filetype, nlink: node.links, size: size as u64, atim, mtim, ctim }
     }
 
@@ -156,7 +158,9 @@ impl Tree {
     /// Walks `path` from `start`, and never above it.
     pub(super) fn resolve(&mut self, start: Inode, path: &str, follow: bool) -> Result<Place, Errno> {
         let mut must_be_folder = path.ends_with('/');
-        let (mut remaining, mut above, mut folder) = (components(path)?, Vec::new(), start);
+        let mut remaining = components(path)?;
+        let mut above = Vec::new();
+        let mut folder = start;
         let mut followed = 0;
         while let Some(name) = remaining.pop() {
             self.steps += 1;
@@ -253,7 +257,8 @@ impl Tree {
     /// The regular files. One whose name or size no [`Files`] can hold is left out.
     pub(super) fn into_files(self) -> Files {
         const MAX_PATH: usize = 4096;
-        let (mut files, mut pending) = (Files::new(), vec![(String::new(), ROOT)]);
+        let mut files = Files::new();
+        let mut pending = vec![(String::new(), ROOT)];
         while let Some((path, inode)) = pending.pop() {
             match &self.nodes[&inode].kind {
                 Kind::File(bytes) => drop(files.insert_shared(&path, bytes.clone())),

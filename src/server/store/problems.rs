@@ -1,6 +1,6 @@
 //! Problems, kept as the zips that they came in.
 
-use super::{Durability, Store, Stored, change, read};
+use super::database::{Durability, Store, Stored, change, read};
 use serde::Serialize;
 
 /// A problem that can be submitted to.

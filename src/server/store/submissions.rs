@@ -1,13 +1,19 @@
 //! The routes' side of the store: accepting, finding and removing submissions.
 
-use super::tasks::Ticket;
-use super::{Durability, Store, Stored, change, now_ms, read, within};
+use super::database::{Durability, Store, Stored, Transaction, change, read, within};
+use super::rows::{ROWS_AT_ONCE, statement_for_rows};
+use super::tasks::{Queue, Ticket};
+use super::turns::Turns;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// So many at a time, so that other writers get their turn.
 const EXPIRED_AT_ONCE: i64 = 500;
 const WAITING: &str = "SELECT count(*) FROM submissions WHERE state <> 'done' AND round = 0";
+const BACKLOGS: &str = "SELECT client, min(turn) AS first_turn, max(turn) AS last_turn FROM submissions
+    WHERE state <> 'done' AND round = 0 AND state = 'queued' GROUP BY client";
+/// In PostgreSQL, writers that count what is waiting at the same time would each find room.
+const ADMISSION_LOCK: i64 = i64::from_be_bytes(*b"fuelgaug");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "lowercase")]
@@ -34,8 +40,18 @@ pub(in crate::server) struct NewSubmission {
     pub problem: Option<String>,
     pub language: Option<&'static str>,
     pub callback_url: Option<String>,
-    /// For one that came by Judge0's routes, what they give back that is not in the job.
-    pub judge0: Option<String>,
+    /// The name of the dialect of the API that it came by.
+    pub dialect: &'static str,
+    /// What that dialect gives back and the job does not hold, as JSON.
+    pub dialect_fields: Option<String>,
+    /// Submissions with the same one take their turns one after another.
+    pub client: String,
+}
+
+struct Admitted<'a> {
+    submission: &'a NewSubmission,
+    token: String,
+    turn: i64,
 }
 
 /// The last four are JSON, and are there only if they were [`Wanted`].
@@ -51,7 +67,8 @@ pub(in crate::server) struct Record {
     pub verdict: Option<String>,
     pub created_ms: i64,
     pub finished_ms: Option<i64>,
-    pub judge0: Option<String>,
+    pub dialect: String,
+    pub dialect_fields: Option<String>,
     pub progress: Option<String>,
     pub result: Option<String>,
     pub job: Option<String>,
@@ -67,8 +84,8 @@ pub(in crate::server) enum Wanted {
 macro_rules! records {
     ($condition:literal) => {
         concat!(
-            "SELECT number, token, state, round, problem, language, verdict, created_ms, finished_ms,
-                CASE WHEN $1 THEN judge0 END AS judge0, CASE WHEN $1 THEN progress END AS progress,
+            "SELECT number, token, state, round, problem, language, verdict, created_ms, finished_ms, dialect,
+                CASE WHEN $1 THEN dialect_fields END AS dialect_fields, CASE WHEN $1 THEN progress END AS progress,
                 CASE WHEN $1 THEN result END AS result, CASE WHEN $2 THEN job END AS job
             FROM submissions WHERE ",
             $condition
@@ -80,7 +97,7 @@ macro_rules! records {
 pub(in crate::server) struct Filter {
     pub problem: Option<String>,
     pub state: Option<State>,
-    pub only_judge0: bool,
+    pub dialect: Option<&'static str>,
     /// Only those with a lower number.
     pub before: Option<i64>,
     pub skipped: i64,
@@ -88,26 +105,39 @@ pub(in crate::server) struct Filter {
 }
 
 impl Store {
-    /// Stores all of them for good and gives their tokens, or none if more than `room` would then be waiting.
-    pub(in crate::server) async fn accept(&self, new: &[NewSubmission], room: u32) -> Stored<Option<Vec<String>>> {
+    /// Stores the submissions of several requests for good. Each request gets its tokens, or `None` if its submissions
+    /// would make more than `room` wait.
+    pub(in crate::server) async fn accept(
+        &self,
+        requests: &[Vec<NewSubmission>],
+        room: u32,
+    ) -> Stored<Vec<Option<Vec<String>>>> {
         let mut transaction = self.begin(Durability::Kept).await?;
+        if let Transaction::Postgres(open) = &mut transaction {
+            sqlx::query("SELECT pg_advisory_xact_lock($1)").bind(ADMISSION_LOCK).execute(&mut **open).await?;
+        }
         let waiting: i64 = within!(transaction, |connection| sqlx::query_scalar(WAITING).fetch_one(connection).await?);
-        if waiting + new.len() as i64 > room.into() {
-            return Ok(None);
+        let backlogs = within!(transaction, |connection| sqlx::query_as(BACKLOGS).fetch_all(connection).await?);
+        let mut turns = Turns::after(backlogs);
+        let now_ms = transaction.now_ms().await?;
+        let mut admitted = Vec::new();
+        let mut answers = Vec::new();
+        for request in requests {
+            if waiting + (admitted.len() + request.len()) as i64 > room.into() {
+                answers.push(None);
+                continue;
+            }
+            let tokens: Vec<_> = request.iter().map(|_| uuid::Uuid::new_v4().to_string()).collect();
+            for (submission, token) in request.iter().zip(&tokens) {
+                admitted.push(Admitted { submission, token: token.clone(), turn: turns.next(&submission.client) });
+            }
+            answers.push(Some(tokens));
         }
-        let (mut tokens, mut tickets) = (Vec::new(), Vec::new());
-        for NewSubmission { job, problem, language, callback_url, judge0 } in new {
-            let token = uuid::Uuid::new_v4().to_string();
-            let query = "INSERT INTO submissions (token, created_ms, job, problem, language, callback_url, judge0)
-                VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING number, round";
-            tickets.push(within!(transaction, |connection| {
-                let query = sqlx::query_as(query).bind(&token).bind(now_ms()).bind(job).bind(problem).bind(language);
-                query.bind(callback_url).bind(judge0).fetch_one(connection).await?
-            }));
-            tokens.push(token);
+        for group in admitted.chunks(ROWS_AT_ONCE) {
+            let tickets = transaction.insert(group, now_ms).await?;
+            transaction.push(Queue::Main, &tickets, now_ms).await?;
         }
-        transaction.push(&tickets).await?;
-        transaction.commit().await.map(|()| Some(tokens))
+        transaction.commit().await.map(|()| answers)
     }
 
     pub(in crate::server) async fn find(&self, token: &str, wanted: Wanted) -> Stored<Option<Record>> {
@@ -123,19 +153,19 @@ impl Store {
     /// The newest first.
     pub(in crate::server) async fn list(&self, filter: &Filter, wanted: Wanted) -> Stored<Vec<Record>> {
         let query = records!(
-            "($3 IS NULL OR problem = $3) AND ($4 IS NULL OR state = $4) AND (NOT $5 OR judge0 IS NOT NULL)
+            "($3 IS NULL OR problem = $3) AND ($4 IS NULL OR state = $4) AND ($5 IS NULL OR dialect = $5)
             AND number < $6 ORDER BY number DESC LIMIT $7 OFFSET $8"
         );
         Ok(read!(self, |pool| {
             let query = sqlx::query_as(query).bind(wanted >= Wanted::Result).bind(wanted >= Wanted::Job);
-            let query = query.bind(&filter.problem).bind(filter.state.map(State::name)).bind(filter.only_judge0);
+            let query = query.bind(&filter.problem).bind(filter.state.map(State::name)).bind(filter.dialect);
             query.bind(filter.before.unwrap_or(i64::MAX)).bind(filter.most).bind(filter.skipped).fetch_all(pool).await?
         }))
     }
 
-    pub(in crate::server) async fn count_of_judge0(&self) -> Stored<i64> {
-        let query = "SELECT count(*) FROM submissions WHERE judge0 IS NOT NULL";
-        Ok(read!(self, |pool| sqlx::query_scalar(query).fetch_one(pool).await?))
+    pub(in crate::server) async fn count_in_dialect(&self, dialect: &str) -> Stored<i64> {
+        let query = "SELECT count(*) FROM submissions WHERE dialect = $1";
+        Ok(read!(self, |pool| sqlx::query_scalar(query).bind(dialect).fetch_one(pool).await?))
     }
 
     /// How many new submissions are queued, and how many running.
@@ -149,18 +179,22 @@ impl Store {
     pub(in crate::server) async fn regrade(&self, token: Option<&str>, problem: Option<&str>) -> Stored<usize> {
         let query = "UPDATE submissions SET round = round + 1, state = 'queued', lone_starts = 0,
                 verdict = NULL, result = NULL, progress = NULL, finished_ms = NULL
-            WHERE (token = $1 OR problem = $2) AND state <> 'queued' RETURNING number, round";
+            WHERE (token = $1 OR problem = $2) AND state <> 'queued' RETURNING number, round, turn";
         let mut transaction = self.begin(Durability::Kept).await?;
         let tickets: Vec<Ticket> = within!(transaction, |connection| {
             sqlx::query_as(query).bind(token).bind(problem).fetch_all(connection).await?
         });
-        transaction.push(&tickets).await?;
+        for ticket in &tickets {
+            change!(transaction, "DELETE FROM output_parts WHERE number = $1", ticket.number);
+        }
+        let now_ms = transaction.now_ms().await?;
+        transaction.push(Queue::Main, &tickets, now_ms).await?;
         transaction.commit().await.map(|()| tickets.len())
     }
 
-    pub(in crate::server) async fn delete(&self, record: &Record) -> Stored<()> {
+    pub(in crate::server) async fn delete(&self, number: i64) -> Stored<()> {
         let mut transaction = self.begin(Durability::Kept).await?;
-        change!(transaction, "DELETE FROM submissions WHERE number = $1", record.number);
+        change!(transaction, "DELETE FROM submissions WHERE number = $1", number);
         transaction.commit().await
     }
 
@@ -168,7 +202,8 @@ impl Store {
     pub(in crate::server) async fn expire(&self, age: Duration) -> Stored<u64> {
         let statement =
             "DELETE FROM submissions WHERE number IN (SELECT number FROM submissions WHERE finished_ms < $1 LIMIT $2)";
-        let (ended_before, mut total) = (now_ms() - age.as_millis().try_into().unwrap_or(i64::MAX), 0);
+        let ended_before = self.now_ms().await? - age.as_millis().try_into().unwrap_or(i64::MAX);
+        let mut total = 0;
         loop {
             let mut transaction = self.begin(Durability::Repeatable).await?;
             let removed = change!(transaction, statement, ended_before, EXPIRED_AT_ONCE);
@@ -178,6 +213,24 @@ impl Store {
                 return Ok(total);
             }
         }
+    }
+}
+
+impl Transaction {
+    async fn insert(&mut self, group: &[Admitted<'_>], now_ms: i64) -> Stored<Vec<Ticket>> {
+        let template = "INSERT INTO submissions
+                (token, created_ms, job, problem, language, callback_url, dialect, dialect_fields, client, turn)
+            VALUES {rows} RETURNING number, round, turn";
+        Ok(within!(*self, |connection| {
+            let mut query = sqlx::query_as(statement_for_rows(template, group.len(), 10));
+            for Admitted { submission, token, turn } in group {
+                let NewSubmission { job, problem, language, callback_url, dialect, dialect_fields, client } =
+                    submission;
+                query = query.bind(token).bind(now_ms).bind(job).bind(problem).bind(language);
+                query = query.bind(callback_url).bind(dialect).bind(dialect_fields).bind(client).bind(turn);
+            }
+            query.fetch_all(connection).await?
+        }))
     }
 }
 

@@ -1,29 +1,41 @@
 //! One submission through the confined compiler and linker.
 
-use super::flags::{ASSEMBLE, Flags, LINK, TARGET};
+use super::driver::adapt_file;
+use super::flags::{ASSEMBLE, Flags, INLINE_LONG_DOUBLE};
 use super::sysroot::{MAIN_FORMS, Sysroot};
-use super::{dialect, repair, scan, zeroed};
-use crate::error::{During, Result};
-use crate::files::read_at_most;
-use crate::sandbox::MAX_MODULE;
-use crate::toolchain::confine::{BOUNDS, Verdict, crashed, run_compiler};
-use crate::toolchain::install::{Store, write_file};
-use crate::toolchain::language::Language;
+use super::{nan_constants, repair, scan, zeroed};
+use crate::model::error::{During, Result};
+use crate::model::files::read_at_most;
+use crate::model::units::Bytes;
+use crate::toolchain::Language;
+use crate::toolchain::confine::{BOUNDS, CompilerExit, crashed, run_compiler};
+use crate::toolchain::install::{Store, read_file, write_file};
+use crate::toolchain::lowering::{MAX_STATIC_DATA, lower};
 use crate::toolchain::module::Product;
-use crate::toolchain::submission::Sources;
+use crate::toolchain::sources::Sources;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+const IR: &str = "unit.ll";
 const ASSEMBLY: &str = "unit.s";
+const LINKED: &str = "main.wasm";
 /// What LLVM says, with the exit code of a plain error, when the fault is the host's.
 const HOST_FAULTS: [&str; 4] = ["LLVM ERROR: ", "IO failure on output stream", "failed to write", "failed to open"];
 
-struct Workshop<'a> {
+/// What stays the same from one attempt at building a submission to the next.
+struct Builder<'a> {
     store: &'a Store,
     flags: &'a Flags,
     sysroot: Sysroot,
-    dialect: PathBuf,
     header: Option<PathBuf>,
+}
+
+/// The bytes of a program's large zeroed arrays.
+#[derive(Default)]
+struct LargeArrays {
+    in_objects: u64,
+    /// Those that no guest could hold. The linker is not shown their size.
+    omitted: u64,
 }
 
 pub(in crate::toolchain) fn compile(store: &Store, sources: &Sources, flags: &Flags) -> Result<Product> {
@@ -31,10 +43,10 @@ pub(in crate::toolchain) fn compile(store: &Store, sources: &Sources, flags: &Fl
     let sysroot = Sysroot::install(store, language)?;
     let wants_header = sources.units.iter().any(|unit| starts_with_whole_library(sources, unit, flags));
     let header = wants_header.then(|| sysroot.precompiled_header(store, flags)).transpose()?;
-    let workshop = Workshop { store, flags, dialect: dialect::install(store, &sysroot.zig)?, sysroot, header };
-    let product = repair::build(sources, |sources| workshop.build(sources, language))?;
+    let builder = Builder { store, flags, sysroot, header };
+    let product = repair::build(sources, |sources| builder.build(sources))?;
     if product.wasm.is_none() {
-        Workshop { flags: &flags.without_macros(), ..workshop }.check_toolchain(language)?;
+        Builder { flags: &flags.without_macros(), ..builder }.check_toolchain(language)?;
     }
     Ok(product)
 }
@@ -44,71 +56,98 @@ fn starts_with_whole_library(sources: &Sources, (name, language): &(String, Lang
     *language == Language::Cpp && !flags.may_steer_headers() && is_first()
 }
 
-impl Workshop<'_> {
-    fn build(&self, sources: &Sources, language: Language) -> Result<Product> {
+impl Builder<'_> {
+    fn build(&self, sources: &Sources) -> Result<Product> {
         let scratch = self.store.home.scratch()?;
-        let (work, folder) = (scratch.path(), sources.write_in(scratch.path())?);
-        let (mut objects, mut diagnostics) = (Vec::new(), String::new());
+        let work = scratch.path();
+        let folder = sources.write_in(work)?;
+        let mut objects = Vec::new();
+        let mut diagnostics = String::new();
+        let mut large_arrays = LargeArrays::default();
         for (index, unit) in sources.units.iter().enumerate() {
-            let mut command = self.sysroot.clang(&self.dialect, unit.1, self.flags, work);
-            if let Some(header) = self.header.as_ref().filter(|_| starts_with_whole_library(sources, unit, self.flags))
-            {
-                command.arg("-include-pch").arg(header);
-            }
             let object = format!("unit-{index}.o");
-            // The leading `./` keeps a name that starts with `-` or `@` from being read as an option.
-            command.args(&self.flags.defines).args(["-iquote", ".", "-S", &format!("./{}", unit.0)]);
-            let mut verdict = self.run(command.args(["-o", &format!("../{ASSEMBLY}")]).current_dir(&folder), work)?;
-            if verdict.accepted {
-                diagnostics += &verdict.messages;
-                verdict = self.assemble(&object, work)?;
-            }
-            diagnostics += &verdict.messages;
-            if !verdict.accepted {
+            let mut passes = |exit: CompilerExit| {
+                diagnostics += &exit.messages;
+                exit.accepted
+            };
+            let is_compiled = passes(self.translate_to_ir(sources, unit, &folder, work)?)
+                && passes(self.generate_assembly(work)?)
+                && passes(self.assemble(&object, &mut large_arrays, work)?);
+            if !is_compiled {
                 return Ok(Product { wasm: None, diagnostics });
             }
             objects.push(object);
         }
-        let mut verdict = self.link(&objects, language, work)?;
+        let mut exit = self.link(&objects, work)?;
         for (object, (name, _)) in objects.iter().zip(&sources.units) {
-            verdict.messages =
-                verdict.messages.replace(&format!("{object}:"), object).replace(object, &format!("{name}:"));
+            exit.messages = exit.messages.replace(&format!("{object}:"), object).replace(object, &format!("{name}:"));
         }
-        let wasm = verdict.accepted.then(|| read_at_most(&work.join("main.wasm"), MAX_MODULE)).transpose()?;
-        Ok(Product { wasm, diagnostics: diagnostics + &verdict.messages })
+        let lowered = || lower(&read_file(&work.join(LINKED))?, Bytes(large_arrays.omitted));
+        Ok(Product { wasm: exit.accepted.then(lowered).transpose()?, diagnostics: diagnostics + &exit.messages })
     }
 
-    fn assemble(&self, object: &str, work: &Path) -> Result<Verdict> {
-        let (assembly, large_arrays) = zeroed::shrink(&read_at_most(&work.join(ASSEMBLY), BOUNDS.file_size)?);
-        write_file(&work.join(ASSEMBLY), &assembly)?;
-        let mut command = self.sysroot.zig.command("clang", work);
-        let verdict = self.run(command.args(TARGET).args(ASSEMBLE).args([ASSEMBLY, "-o", object]), work)?;
-        if verdict.accepted && !zeroed::restore(&work.join(object), &large_arrays).during("rewrite", object)? {
-            return Ok(Verdict { accepted: false, messages: "error: the global arrays take more than 4 GiB\n".into() });
+    fn translate_to_ir(
+        &self,
+        sources: &Sources,
+        unit: &(String, Language),
+        folder: &Path,
+        work: &Path,
+    ) -> Result<CompilerExit> {
+        let (name, language) = unit;
+        let mut command = self.sysroot.front_end(*language, self.flags, work);
+        if let Some(header) = self.header.as_ref().filter(|_| starts_with_whole_library(sources, unit, self.flags)) {
+            command.arg("-include-pch").arg(header);
         }
-        Ok(verdict)
+        // The leading `./` keeps a name that starts with `-` or `@` from being read as an option.
+        command.args(&self.flags.defines).args(["-iquote", ".", "-S", "-emit-llvm", &format!("./{name}")]);
+        self.run(command.args(["-o", &format!("../{IR}")]).current_dir(folder), work)
+    }
+
+    /// The IR is already optimized. It is optimized again only to inline the arithmetic of `long double`.
+    fn generate_assembly(&self, work: &Path) -> Result<CompilerExit> {
+        let uses_long_double = adapt_file(&work.join(IR))?;
+        let mut command = self.sysroot.driver.back_end(work);
+        command.args([self.flags.optimization.flag(), "-S", IR, "-o", ASSEMBLY]);
+        if uses_long_double {
+            command.args(INLINE_LONG_DOUBLE).args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
+            command.arg(self.sysroot.x87_bitcode());
+        } else {
+            command.args(["-Xclang", "-disable-llvm-passes"]);
+        }
+        self.run(&mut command, work)
+    }
+
+    fn assemble(&self, object: &str, large_arrays: &mut LargeArrays, work: &Path) -> Result<CompilerExit> {
+        let assembly = read_at_most(&work.join(ASSEMBLY), BOUNDS.file_size)?;
+        let (assembly, sizes) = zeroed::shrink(&nan_constants::spell_as_integers(&assembly));
+        write_file(&work.join(ASSEMBLY), &assembly)?;
+        let exit = self.run(self.sysroot.driver.clang(work).args(ASSEMBLE).args([ASSEMBLY, "-o", object]), work)?;
+        let total = sizes.iter().fold(0, |sum, &size| u64::saturating_add(sum, size));
+        if total > MAX_STATIC_DATA.0 - large_arrays.in_objects {
+            large_arrays.omitted = large_arrays.omitted.saturating_add(total);
+        } else if exit.accepted {
+            large_arrays.in_objects += total;
+            zeroed::restore(&work.join(object), &sizes).during("rewrite", object)?;
+        }
+        Ok(exit)
     }
 
     /// Tries each form of `main`, until the linker has no complaint about it.
-    fn link(&self, objects: &[String], language: Language, work: &Path) -> Result<Verdict> {
+    fn link(&self, objects: &[String], work: &Path) -> Result<CompilerExit> {
         for form in MAIN_FORMS {
-            let mut command = self.sysroot.zig.command("wasm-ld", work);
-            command.args(LINK).args(["-o", "main.wasm"]).args(objects);
-            command
-                .arg(self.sysroot.runtime.join(format!("start-{language}.o")))
-                .arg(self.dialect.join(dialect::ARCHIVE));
-            let mut verdict = self.run(command.args(self.sysroot.linked(form)), work)?;
-            if !verdict.messages.contains("(call_main.o)") {
-                verdict.messages =
-                    verdict.messages.replace("__main_argc_argv", "main").replace("__original_main", "main");
-                return Ok(verdict);
+            let mut command = self.sysroot.linker(work);
+            command.args(["-o", LINKED]).args(objects).arg(self.sysroot.entry_point());
+            let mut exit = self.run(command.args(self.sysroot.linked(form)), work)?;
+            if !exit.messages.contains("(call_main.o)") {
+                exit.messages = exit.messages.replace("__main_argc_argv", "main").replace("__original_main", "main");
+                return Ok(exit);
             }
         }
-        Ok(Verdict { accepted: false, messages: "error: the program has no `main` function\n".into() })
+        Ok(CompilerExit { accepted: false, messages: "error: the program has no `main` function\n".into() })
     }
 
-    fn run(&self, command: &mut Command, work: &Path) -> Result<Verdict> {
-        let verdict = run_compiler(self.store, command, &[], work, &[1])?;
+    fn run(&self, command: &mut Command, work: &Path) -> Result<CompilerExit> {
+        let exit = run_compiler(self.store, command, &[], work, &[1])?;
         // A line about the source is indented, or has a place before its `error:`.
         let blames_host = |line: &str| {
             let words = ["fatal error: ", "wasm-ld: ", "error: ", "error in backend: "]
@@ -116,7 +155,9 @@ impl Workshop<'_> {
                 .fold(line, |rest, it| rest.trim_start_matches(it));
             HOST_FAULTS.iter().any(|fault| words.starts_with(fault)) && !words.contains(": error: ")
         };
-        if verdict.messages.lines().any(blames_host) { Err(crashed()) } else { Ok(verdict) }
+        // The IR is ours to get right, whatever the source says.
+        let blames_tool = |line: &str| blames_host(line) || line.starts_with(&format!("{IR}:"));
+        if exit.messages.lines().any(blames_tool) { Err(crashed(&exit.messages)) } else { Ok(exit) }
     }
 
     /// A rejection is the source's fault only if the toolchain can still build a program that is known to be right.
@@ -126,6 +167,6 @@ impl Workshop<'_> {
             (_, None) => "#include <new>\nint main() { delete new int; }\n",
             (_, Some(_)) => "#include <bits/stdc++.h>\nint main() { delete new int; }\n",
         };
-        self.build(&Sources::lone(language, source)?, language)?.proves_sound(self.store)
+        self.build(&Sources::lone(language, source)?)?.proves_sound(self.store)
     }
 }

@@ -1,60 +1,64 @@
-//! Every flag that shapes a module, and the toolchain id that stands for them.
+//! Every flag that shapes a module.
 
-use super::{dialect, repair, sysroot};
-use crate::error::{Error, Result};
+use super::{ir, zig};
+use crate::model::error::{Error, Result};
+use crate::toolchain::Language;
 use crate::toolchain::install::part_name;
-use crate::toolchain::language::Language;
-use crate::toolchain::submission::{CompileOptions, Optimization};
-use crate::toolchain::zig;
+use crate::toolchain::options::{CompileOptions, Optimization};
 
-/// For the guest's libraries and for submissions alike.
+/// For every run of clang, for the guest's libraries and for submissions alike.
 pub(super) const TARGET: &[&str] = &[
     "--no-default-config",
-    "--target=wasm32-wasip1",
+    "--target=wasm64-wasip1",
     "-mcpu=lime1",
     "-msimd128",
-    "-nostdinc",
-    // Without this, a leaf function takes stack for an array without moving the stack pointer, unseen by the meter.
-    "-Xclang",
-    "-disable-red-zone",
     "-fwasm-exceptions",
     "-mllvm",
     "-wasm-use-legacy-eh=false",
     "-mllvm",
     "-wasm-enable-sjlj",
+    "-fno-color-diagnostics",
+    "-fno-crash-diagnostics",
+    "-Wno-unused-command-line-argument",
+];
+
+pub(super) const FRONT_END: &[&str] = &[
+    "-nostdinc",
+    // Without this, a leaf function takes stack for an array without moving the stack pointer, unseen by the meter.
+    "-Xclang",
+    "-disable-red-zone",
+    // See `ir/x87.rs`.
+    "-Xclang",
+    "-mlong-double-80",
+    // Otherwise a product and a sum of constants would be rounded once, and natively they are rounded twice.
+    "-ffp-contract=off",
+    // libstdc++ makes some of its types from these, which are `long long` in WebAssembly.
+    "-U__INT64_TYPE__",
+    "-D__INT64_TYPE__=long",
+    "-U__UINT64_TYPE__",
+    "-D__UINT64_TYPE__=unsigned long",
+    // See `ir/variadic.rs`.
+    "-D__builtin_va_arg(list,type)=__builtin_va_arg(*__extension__({ __builtin_va_list *__list = &(list); \
+        *__list = __builtin_align_up(*__list, 8); __list; }), type)",
     "-D_WASI_EMULATED_PROCESS_CLOCKS",
     "-D_WASI_EMULATED_SIGNAL",
     "-D_WASI_EMULATED_MMAN",
     "-D_WASI_EMULATED_GETPID",
 ];
 
-/// What libc++'s `__config_site` would say. The wheel has none.
-pub(super) const LIBCXX_CONFIG: &[&str] = &[
-    "-D_LIBCPP_ABI_VERSION=1",
-    "-D_LIBCPP_ABI_NAMESPACE=__1",
-    // No thread can start, but mutexes, atomics and `sleep_for` work.
-    "-D_LIBCPP_HAS_THREADS=1",
-    "-D_LIBCPP_HAS_THREAD_API_PTHREAD=1",
-    "-D_LIBCPP_HAS_VENDOR_AVAILABILITY_ANNOTATIONS=0",
-    "-D_LIBCPP_HAS_MUSL_LIBC=0",
-    "-D_LIBCPP_HAS_FILESYSTEM=1",
-    "-D_LIBCPP_HAS_MONOTONIC_CLOCK=1",
-    "-D_LIBCPP_HAS_TERMINAL=1",
-    "-D_LIBCPP_HAS_RANDOM_DEVICE=1",
-    "-D_LIBCPP_HAS_LOCALIZATION=1",
-    "-D_LIBCPP_HAS_UNICODE=1",
-    "-D_LIBCPP_HAS_WIDE_CHARACTERS=1",
-    "-D_LIBCPP_PSTL_BACKEND_SERIAL",
-    "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_NONE",
-    "-D_LIBCPP_ASSERTION_SEMANTIC_DEFAULT=_LIBCPP_ASSERTION_SEMANTIC_IGNORE",
-    // GCC's library still has these, and old solutions use them.
-    "-D_LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE",
-    "-D_LIBCPP_ENABLE_CXX17_REMOVED_UNARY_BINARY_FUNCTION",
-    "-D_LIBCPP_ENABLE_CXX17_REMOVED_BINDERS",
-    "-D_LIBCPP_ENABLE_CXX17_REMOVED_AUTO_PTR",
-    "-D_LIBCPP_ENABLE_CXX20_REMOVED_NEGATORS",
-    "-D_LIBCPP_ENABLE_CXX20_REMOVED_BINDER_TYPEDEFS",
-    "-D_LIBCPP_DISABLE_DEPRECATION_WARNINGS",
+/// The calls that `ir/x87.rs` adds inside a `catch` do not say that they are in one, and LLVM would delete them for
+/// that.
+pub(super) const BACK_END: &[&str] = &["-mllvm", "-disable-cleanups"];
+
+/// Calls cost more than the arithmetic of `long double` itself, so it is inlined where it is called often.
+pub(super) const INLINE_LONG_DOUBLE: &[&str] = &[
+    "-mllvm",
+    "-locally-hot-callsite-threshold=800",
+    "-mllvm",
+    "-hot-callsite-rel-freq=8",
+    "-fno-unroll-loops",
+    // It holds an operator that only the assembler is told of.
+    "-fno-integrated-as",
 ];
 
 const SUBMISSION: &[&str] = &[
@@ -68,9 +72,6 @@ const SUBMISSION: &[&str] = &[
     // The look at the fuel in each turn of a loop sends its floats to memory, so fewer turns are much faster.
     "-mllvm",
     "-unroll-partial-threshold=120",
-    "-fno-color-diagnostics",
-    "-fno-crash-diagnostics",
-    "-Wno-unused-command-line-argument",
 ];
 
 /// GCC only warns of these.
@@ -91,17 +92,16 @@ const SUBMISSION_IN_CPP: &[&str] = &[
 
 /// The type checker of the assembler rejects some of what the compiler rightly emits.
 pub(super) const ASSEMBLE: &[&str] =
-    &["-c", "-Wa,--no-type-check", "-mexception-handling", "-mreference-types", "-Wno-unused-command-line-argument"];
+    &["-c", "-Wa,--no-type-check", "-mexception-handling", "-mreference-types", "-mwide-arithmetic"];
 
-/// As in [`LINK`].
-pub(in crate::toolchain) const RESERVED_STACK: usize = 1 << 30;
 pub(super) const LINK: &[&str] = &[
+    "-mwasm64",
     "--export-memory",
+    "--export=__fuelgauge_live_bytes",
     "--build-id=none",
     "--threads=1",
     "--color-diagnostics=never",
-    // The stack comes first so that the sandbox can tell it from data, and is large so that one module serves
-    // every limit. Only the part that is used counts.
+    // This is the layout that `lowering` expects.
     "--stack-first",
     "-z",
     "stack-size=1073741824",
@@ -112,15 +112,15 @@ const CPP_VERSIONS: &[&str] = &["20", "11", "14", "17", "23", "2a", "2b"];
 
 /// A user's options, checked.
 #[derive(Clone)]
-pub(in crate::toolchain) struct Flags {
-    language: Language,
-    standard: String,
-    optimization: Optimization,
+pub(super) struct Flags {
+    pub language: Language,
+    pub standard: String,
+    pub optimization: Optimization,
     pub defines: Vec<String>,
 }
 
 impl Flags {
-    pub(in crate::toolchain) fn new(language: Language, options: &CompileOptions) -> Result<Self> {
+    pub(super) fn new(language: Language, options: &CompileOptions) -> Result<Self> {
         let standard = options.standard.as_ref().map_or(default_standard(language), |given| given.to_lowercase());
         let (suffix, versions) = standards(language);
         if !["c", "gnu"].iter().any(|base| versions.iter().any(|year| standard == format!("{base}{suffix}{year}"))) {
@@ -145,7 +145,7 @@ impl Flags {
         SUBMISSION.iter().chain(own).map(|&flag| flag.to_owned()).chain(self.for_any_compiler(language)).collect()
     }
 
-    pub(in crate::toolchain) fn for_any_compiler(&self, language: Language) -> [String; 3] {
+    pub(super) fn for_any_compiler(&self, language: Language) -> [String; 3] {
         let standard = if language == self.language { self.standard.clone() } else { default_standard(language) };
         [self.optimization.flag().to_owned(), format!("-std={standard}"), "-DONLINE_JUDGE".into()]
     }
@@ -158,23 +158,11 @@ impl Flags {
     pub(super) fn may_steer_headers(&self) -> bool {
         self.defines.iter().any(|define| define.starts_with("-D_") || define.starts_with("-DNDEBUG"))
     }
-
-    pub(in crate::toolchain) fn id(&self) -> String {
-        let units = [Language::C, Language::Cpp].into_iter().flat_map(|language| self.of_unit(language));
-        let own = [c_runtime_id(), ASSEMBLE.concat(), dialect::name(), repair::recipe()].into_iter().chain(units);
-        let kind = format!("{}-{}{}", zig::NAME, self.standard, self.optimization.flag());
-        part_name(&kind, own.chain(self.defines.iter().cloned()))
-    }
 }
 
 /// Stands for the compiler and the machine that it compiles for.
-pub(in crate::toolchain) fn target_id() -> String {
-    part_name(zig::NAME, TARGET)
-}
-
-/// Stands for all that a C program is linked with.
-pub(in crate::toolchain) fn c_runtime_id() -> String {
-    part_name("c", sysroot::libraries(Language::C).into_iter().chain([sysroot::runtime_name(), LINK.concat()]))
+pub(super) fn target_id() -> String {
+    part_name(zig::NAME, [TARGET, FRONT_END, BACK_END, &[ir::VERSION]].concat())
 }
 
 /// What follows `c` or `gnu` in a standard's name, and the years, the default first.

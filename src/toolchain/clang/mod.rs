@@ -1,39 +1,93 @@
 //! C and C++, with clang and lld.
 
+mod argument_order;
 mod compile;
 mod dialect;
+mod driver;
 mod flags;
-mod libcxx;
+mod id;
+mod ir;
+mod libc;
+mod libstdcxx;
+mod nan_constants;
 mod project;
 mod repair;
 mod scan;
 mod sysroot;
 mod zeroed;
+pub(super) mod zig;
 
-pub(super) use flags::{RESERVED_STACK, c_runtime_id, target_id};
+pub(super) use id::c_runtime_id;
+pub(super) use libc::name as libc_id;
+pub(super) use libstdcxx::name as libstdcxx_id;
 pub(super) use project::CProject;
 pub(crate) use scan::included_names;
-pub(super) use scan::{looks_like_cpp, names_long_double};
 
-use super::compiler::{Compiler, HostBuild, HostPlan};
-use super::embedded::write_all;
+use super::Language;
+use super::compiler::{Compiler, Facts, HostBuild, HostPlan, Judge0Entry};
 use super::install::Store;
-use super::language::Language;
+use super::install::embedded::write_all;
 use super::module::Product;
-use super::submission::{CompileOptions, Sources};
-use super::zig;
-use crate::error::{Error, Result};
-use crate::files::Files;
+use super::options::CompileOptions;
+use super::sources::Sources;
+use crate::model::error::{Error, Result};
+use crate::model::files::Files;
+use bstr::ByteSlice;
 use flags::Flags;
 use std::path::Path;
 use std::process::Command;
 use sysroot::Sysroot;
 
+const LINE_MARKS: [&str; 2] = ["\n#line 1\n", "\n#line 1 \"(after the submission)\"\n"];
+
+static C: Facts = Facts {
+    names: &["c"],
+    extensions: &["c"],
+    line_marks: Some(LINE_MARKS),
+    judge0: Judge0Entry { ids: &[48, 49, 50, 75, 103, 110], title: "C (Clang, WASI)", source_file: "main.c" },
+    ..Facts::USUAL
+};
+
+static CPP: Facts = Facts {
+    names: &["cpp"],
+    extensions: &["cpp", "cc", "cxx", "c++"],
+    absorbs: &[Language::C],
+    line_marks: Some(LINE_MARKS),
+    judge0: Judge0Entry { ids: &[52, 53, 54, 76, 105], title: "C++ (Clang, WASI)", source_file: "main.cpp" },
+    ..Facts::USUAL
+};
+
 pub(super) struct Clang(pub Language);
 
 impl Compiler for Clang {
+    fn facts(&self) -> &'static Facts {
+        if self.0 == Language::C { &C } else { &CPP }
+    }
+
+    fn claims(&self, extension: &str, content: &[u8]) -> bool {
+        // `.C` means C++ to a Unix compiler, but users of Windows also write it for `.c`.
+        if extension == "C" {
+            return scan::looks_like_cpp(content) == (self.0 == Language::Cpp);
+        }
+        self.facts().has_extension(extension)
+    }
+
+    fn is_named_by(&self, standard: &str) -> bool {
+        standard.parse::<u32>().is_err() && standard.contains("++") == (self.0 == Language::Cpp)
+    }
+
+    /// clang takes any bytes in a comment or a literal.
+    fn reads_other_encoding(&self, _: &[u8]) -> bool {
+        true
+    }
+
+    /// A source may include itself.
+    fn needs_own_name(&self, files: &Files, entry: &str) -> bool {
+        included_names(files).iter().any(|name| name == entry)
+    }
+
     fn id(&self, options: &CompileOptions) -> Result<String> {
-        Ok(Flags::new(self.0, options)?.id())
+        Ok(id::toolchain_id(&Flags::new(self.0, options)?))
     }
 
     fn parts(&self) -> Result<Vec<String>> {
@@ -42,7 +96,6 @@ impl Compiler for Clang {
 
     fn install(&self, store: &Store) -> Result<()> {
         let sysroot = Sysroot::install(store, self.0)?;
-        dialect::install(store, &sysroot.zig)?;
         if self.0 == Language::Cpp {
             sysroot.precompiled_header(store, &Flags::new(self.0, &CompileOptions::default())?)?;
         }
@@ -69,7 +122,14 @@ impl Compiler for Clang {
     }
 
     fn warnings(&self, sources: &Sources) -> Vec<String> {
-        scan::warnings(sources)
+        argument_order::warning(sources).into_iter().collect()
+    }
+
+    fn causes_of_slowness(&self, sources: &Sources, wasm: &[u8]) -> Vec<String> {
+        let long_double = "`long double` is worked in software here, so loops of it run several times slower than \
+            natively; `double` does not";
+        let long_double = scan::names_long_double(sources).then(|| long_double.to_owned());
+        long_double.into_iter().chain(polling_threads(wasm)).collect()
     }
 
     fn for_host(&self, _: &Store, build: &HostBuild<'_>) -> Result<HostPlan> {
@@ -77,9 +137,11 @@ impl Compiler for Clang {
         write_all(build.runtime, sysroot::FOR_HOST)?;
         let mut units: Vec<_> = build.sources.units.iter().map(|(name, own)| (format!("./{name}"), *own)).collect();
         units.extend(build.as_one_region.then(|| ("../runtime/whole_program.c".into(), Language::C)));
-        let (mut steps, mut link) = (Vec::new(), host_compiler(build.sources.language())?);
+        let mut steps = Vec::new();
+        let mut link = host_compiler(build.sources.language())?;
         for (index, (name, language)) in units.iter().enumerate() {
-            let (mut command, object) = (host_compiler(*language)?, format!("../{index}.o"));
+            let mut command = host_compiler(*language)?;
+            let object = format!("../{index}.o");
             command.args(flags.for_any_compiler(*language)).args(&flags.defines);
             command.args(["-I../runtime/include", "-iquote.", if *language == Language::C { "-xc" } else { "-xc++" }]);
             command.args(["-c", name, "-o", &object]);
@@ -92,10 +154,18 @@ impl Compiler for Clang {
     }
 }
 
+/// For a module that was linked with our libc. The linker keeps a function's name only if something can call it.
+pub(super) fn polling_threads(wasm: &[u8]) -> Option<String> {
+    let cause = "threads take turns here, and each runs to its end once it has begun; one that loops until another \
+        has done something may never end";
+    wasm.contains_str("\x0e__start_thread").then(|| cause.to_owned())
+}
+
 /// The sources that no other one includes.
 fn free_sources(files: &Files) -> Vec<&str> {
-    let sources = files.iter().filter(|(name, text)| Language::of_file(name, text).is_some_and(Language::is_c_family));
-    let (all, included): (Vec<_>, _) = (sources.map(|(name, _)| name).collect(), included_names(files));
+    let is_source = |name, text| matches!(Language::of_file(name, text), Some(Language::C | Language::Cpp));
+    let all: Vec<_> = files.iter().filter(|(name, text)| is_source(name, text)).map(|(name, _)| name).collect();
+    let included = included_names(files);
     let is_free = |unit: &&str| !included.iter().any(|name| Path::new(unit).ends_with(name));
     let free: Vec<_> = all.iter().copied().filter(is_free).collect();
     if free.is_empty() { all } else { free }

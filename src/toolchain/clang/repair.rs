@@ -3,11 +3,11 @@
 //! A repair is made only where clang has complained, so it cannot change a program that compiles as it is. Every
 //! line keeps its number.
 
-use super::scan::pattern;
-use crate::error::Result;
-use crate::files::Files;
+use crate::model::error::Result;
+use crate::model::files::Files;
+use crate::model::pattern::byte_pattern;
 use crate::toolchain::module::Product;
-use crate::toolchain::submission::{Sources, is_code};
+use crate::toolchain::sources::{Sources, is_code};
 use bstr::ByteSlice;
 
 /// One repair can uncover the need for another.
@@ -36,12 +36,27 @@ const EDITS: &[[&str; 3]] = &[
     ["error: non-void function 'main' should return a value", r"\breturn\s*;", "return 0;"],
     ["error: constexpr variable '\\w+' must be initialized by a constant", r"\bconstexpr\b", "const"],
 ];
+/// The commonest names of the headers in `indirect_includes.h`.
+const MISSING_STANDARD_NAME: &str = concat!(
+    r"error: (use of undeclared identifier|unknown type name|no (member|template|type) named|",
+    r"implicit instantiation of undefined template) '(std::)?",
+    r"((stable_|partial_)?sort|reverse|unique|(min|max)(max|_element)?|count(_if)?|find(_if)?|remove(_if)?|transform|",
+    r"(next|prev)_permutation|binary_search|(all|any|none)_of|for_each|(random_)?shuffle|clamp|nth_element|copy_if|",
+    r"array|bitset|function|[io]stream_iterator|numeric_limits|(unique|shared|weak)_ptr|make_(unique|shared|tuple)|",
+    r"optional|(priority_)?queue|deque|stack|tuple|tie|unordered_map|vector|exchange|",
+    r"(runtime|logic|domain|length|overflow)_error|invalid_argument|out_of_range|",
+    r"U?(INT|LONG|LLONG|CHAR|SHRT)\d*_M(IN|AX)|u?int(8|16|32|64|ptr|max)_t|",
+    r"sqrtl?|pow|ceil|floor|l{0,2}round|fabs|log(2|10)?|exp|sin|cos|tan|acos|atan2?|hypot|M_PI|INFINITY|",
+    r"mem(set|cpy|cmp|move)|str(len|n?cpy|n?cmp|cat|chr|str|tok)|time|clock)['<]",
+);
 /// clang's words, and the header that the files then start with.
 const HEADERS: &[[&str; 2]] = &[
     [
         r"(identifier '|symbol: |type name ')(\w+_s|gets|_?itoa|_?str(rev|lwr|upr|icmp)|_?getche?|_*int64|__builtin_ia32_rdtsc)\b",
         "fuelgauge/habits.h",
     ],
+    [r"error: no matching function for call to 'm(in|ax)'", "fuelgauge/mixed_integers.h"],
+    [MISSING_STANDARD_NAME, "fuelgauge/indirect_includes.h"],
     // In WebAssembly, a call to an undeclared function traps unless it guessed the type.
     ["function signature mismatch: (time|clock|srand|exit|ato[fl]+|free|qsort|rewind|perror)\\b", "fuelgauge/habits.h"],
 ];
@@ -70,8 +85,9 @@ pub(super) fn recipe() -> String {
 
 /// Builds the sources, again if they can be mended. A program that still fails gets the diagnostics of its own text.
 pub(super) fn build(sources: &Sources, attempt: impl Fn(&Sources) -> Result<Product>) -> Result<Product> {
-    let mut mended =
-        changed(sources, |_, text| pattern(WINDOWS_FORMAT[0]).replace_all(text, WINDOWS_FORMAT[1].as_bytes()).into())?;
+    let mut mended = changed(sources, |_, text| {
+        byte_pattern(WINDOWS_FORMAT[0]).replace_all(text, WINDOWS_FORMAT[1].as_bytes()).into()
+    })?;
     let mut first = attempt(&mended)?;
     let mut diagnostics = first.diagnostics.clone();
     for _ in 0..ROUNDS {
@@ -83,10 +99,15 @@ pub(super) fn build(sources: &Sources, attempt: impl Fn(&Sources) -> Result<Prod
         if product.wasm.is_some() {
             return Ok(product);
         }
-        (mended, diagnostics) = (next, product.diagnostics);
+        mended = next;
+        diagnostics = product.diagnostics;
     }
     for [words, reason] in EXPLANATIONS.iter().filter(|_| first.wasm.is_none()) {
-        if first.diagnostics.lines().any(|line| line.contains("error: ") && pattern(words).is_match(line.as_bytes())) {
+        if first
+            .diagnostics
+            .lines()
+            .any(|line| line.contains("error: ") && byte_pattern(words).is_match(line.as_bytes()))
+        {
             first.diagnostics = format!("error: {reason}\n{}", first.diagnostics);
         }
     }
@@ -108,25 +129,27 @@ fn mend(name: &str, text: &[u8], diagnostics: &str, sources: &Sources) -> Vec<u8
     let (head, body) = text.split_at(text.find(HEAD_END).map_or(0, |start| start + HEAD_END.len()));
     let mut lines: Vec<_> = body.lines_with_terminator().map(<[u8]>::to_vec).collect();
     for [words, old, new] in EDITS {
-        let complaint = pattern(&format!(
+        let complaint = byte_pattern(&format!(
             r"(?m)^{}:(\d+):\d+: {words}",
             regex::escape(name).replace(|c: char| !c.is_ascii(), ".+")
         ));
         for found in complaint.captures_iter(diagnostics.as_bytes()) {
             let number = found[1].to_str_lossy().parse::<usize>().unwrap_or_default();
             if let Some(line) = lines.get_mut(number.wrapping_sub(1)) {
-                *line = pattern(old).replace_all(line, new.as_bytes()).into();
+                *line = byte_pattern(old).replace_all(line, new.as_bytes()).into();
             }
         }
     }
-    if pattern(WANTS_CONSTANT).is_match(diagnostics.as_bytes()) && !body.contains_str("__gnu_constant") {
-        let (constant, math) = (pattern(CONSTANT), pattern(MATH));
+    if byte_pattern(WANTS_CONSTANT).is_match(diagnostics.as_bytes()) && !body.contains_str("__gnu_constant") {
+        let constant = byte_pattern(CONSTANT);
+        let math = byte_pattern(MATH);
         for line in lines.iter_mut().filter(|line| constant.is_match(line)) {
             *line = math.replace_all(line, b"__gnu_constant::$1(").into();
         }
     }
-    let (body, is_unit) = (lines.concat(), sources.units.iter().any(|(unit, _)| unit == name));
-    let asked = HEADERS.iter().filter(|[words, _]| is_unit && pattern(words).is_match(diagnostics.as_bytes()));
+    let body = lines.concat();
+    let is_unit = sources.units.iter().any(|(unit, _)| unit == name);
+    let asked = HEADERS.iter().filter(|[words, _]| is_unit && byte_pattern(words).is_match(diagnostics.as_bytes()));
     let math = body.contains_str("__gnu_constant").then_some("fuelgauge/constant_math.h");
     let missing = asked.map(|[_, header]| *header).chain(math).filter(|header| !head.contains_str(header));
     let includes: String = missing.map(|header| format!("#include <{header}>\n")).collect();

@@ -4,7 +4,8 @@
 //! memory and disk, though the linker never reads it. Such arrays are shrunk in the assembly and moved to its end,
 //! where no relocation follows them. They get their size back in the object, as holes in a sparse file.
 
-use crate::units::Bytes;
+use crate::model::pattern::byte_pattern;
+use crate::model::units::Bytes;
 use regex::bytes::{Captures, Regex};
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
@@ -14,23 +15,24 @@ use wasm_encoder::{Encode, SectionId};
 use wasmparser::{Parser, Payload};
 
 const LARGE: Bytes = Bytes::mib(1);
-/// Active in memory 0, at `i32.const 0`. The linker chooses the real address.
-const SEGMENT_HEADER: [u8; 4] = [0, 0x41, 0, 0x0b];
+/// Active in memory 0, at `i64.const 0`. The linker chooses the real address.
+const SEGMENT_HEADER: [u8; 4] = [0, 0x42, 0, 0x0b];
 const EMPTY_CUSTOM_SECTION: [u8; 3] = [0, 1, 0];
 const SMALLEST_HOST_PAGE: u64 = 4096;
 
 static ARRAY: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r"(?m-u)^(\t\.section\t\.bss\..*\n(?:\t\.(?:globl|weak|hidden|p2align)\t.*\n)*\S+:.*\n)\t\.skip\t(\d+)\n";
-    Regex::new(pattern).expect("a valid pattern")
+    byte_pattern(
+        r"(?m)^(\t\.section\t\.bss\..*\n(?:\t\.(?:globl|weak|hidden|p2align)\t.*\n)*\S+:.*\n)\t\.skip\t(\d+)\n",
+    )
 });
 
 /// The assembly with each large array cut to one byte, and their real sizes.
-pub(super) fn shrink(assembly: &[u8]) -> (Vec<u8>, Vec<u32>) {
-    let (mut moved, mut sizes) = (Vec::new(), Vec::new());
+pub(super) fn shrink(assembly: &[u8]) -> (Vec<u8>, Vec<u64>) {
+    let mut moved = Vec::new();
+    let mut sizes = Vec::new();
     let mut shrunk = ARRAY
-        .replace_all(assembly, |array: &Captures<'_>| match String::from_utf8_lossy(&array[2]).parse::<u32>() {
-            Ok(size) if u64::from(size) >= LARGE.0 => {
+        .replace_all(assembly, |array: &Captures<'_>| match String::from_utf8_lossy(&array[2]).parse::<u64>() {
+            Ok(size) if size >= LARGE.0 => {
                 moved.extend([&array[1], b"\t.skip\t1\n"].concat());
                 sizes.push(size);
                 Vec::new()
@@ -42,13 +44,14 @@ pub(super) fn shrink(assembly: &[u8]) -> (Vec<u8>, Vec<u32>) {
     (shrunk, sizes)
 }
 
-/// Gives the object's last data segments these sizes. `Ok(false)` if they are more than an object can hold.
-pub(super) fn restore(path: &Path, sizes: &[u32]) -> io::Result<bool> {
+/// Gives the object's last data segments these sizes.
+pub(super) fn restore(path: &Path, sizes: &[u64]) -> io::Result<()> {
     if sizes.is_empty() {
-        return Ok(true);
+        return Ok(());
     }
     let object = std::fs::read(path)?;
-    let (mut header_start, mut found) = (0, None);
+    let mut header_start = 0;
+    let mut found = None;
     for payload in Parser::new(0).parse_all(&object).map_while(Result::ok) {
         if let Payload::DataSection(section) = &payload {
             let first = (section.count() as usize).checked_sub(sizes.len());
@@ -60,8 +63,8 @@ pub(super) fn restore(path: &Path, sizes: &[u32]) -> io::Result<bool> {
     }
     let (section, first_large) = found.ok_or_else(|| io::Error::other("its zeroed arrays are missing"))?;
     let headers: Vec<_> = sizes.iter().map(|size| encoded(&SEGMENT_HEADER, *size)).collect();
-    let large: u64 = headers.iter().zip(sizes).map(|(header, &size)| header.len() as u64 + u64::from(size)).sum();
-    let Ok(length) = u32::try_from((first_large - section.start) as u64 + large) else { return Ok(false) };
+    let large: u64 = headers.iter().zip(sizes).map(|(header, &size)| header.len() as u64 + size).sum();
+    let length = (first_large - section.start) as u64 + large;
 
     let mut file = File::create(path)?;
     file.write_all(&object[..header_start])?;
@@ -69,17 +72,17 @@ pub(super) fn restore(path: &Path, sizes: &[u32]) -> io::Result<bool> {
     file.write_all(&object[section.start..first_large])?;
     for (header, &size) in headers.iter().zip(sizes) {
         file.write_all(header)?;
-        file.seek(SeekFrom::Current(size.into()))?;
+        file.seek(SeekFrom::Current(size as i64))?;
     }
     file.write_all(&object[section.end..])?;
     // LLVM maps a file only if it ends inside a page, and would otherwise read all of it.
     if file.stream_position()? % SMALLEST_HOST_PAGE == 0 {
         file.write_all(&EMPTY_CUSTOM_SECTION)?;
     }
-    Ok(true)
+    Ok(())
 }
 
-fn encoded(prefix: &[u8], number: u32) -> Vec<u8> {
+fn encoded(prefix: &[u8], number: u64) -> Vec<u8> {
     let mut bytes = prefix.to_vec();
     number.encode(&mut bytes);
     bytes

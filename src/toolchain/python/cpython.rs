@@ -1,114 +1,120 @@
-//! CPython, built for the guest from its makers' source.
+//! CPython and the C libraries behind its modules, built for the guest from their makers' sources.
 
-use crate::error::{During, Result};
-use crate::files::Files;
+use crate::model::error::{During, Result};
 use crate::toolchain::clang::{self, CProject};
-use crate::toolchain::download::Tarball;
-use crate::toolchain::embedded::{Embedded, embedded, texts, write_all};
-use crate::toolchain::install::{Patch, Store, files_below, part_name, patch};
-use globset::{GlobBuilder, GlobSet};
+use crate::toolchain::install::download::{self, Release};
+use crate::toolchain::install::embedded::{Embedded, embedded, texts, write_all};
+use crate::toolchain::install::recipe::{Recipe, globs};
+use crate::toolchain::install::{Store, copy_tree, part_name};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(super) const VERSION: &str = "3.13.5";
-const SOURCE: Tarball = Tarball {
+const SOURCE: Release = Release {
     name: "CPython",
     address: "https://www.python.org/ftp/python/3.13.5/Python-3.13.5.tar.xz",
     in_debian: "pool/main/p/python3.13/python3.13_3.13.5.orig.tar.xz",
-    digest: "93e583f243454e6e9e4588ca2c2662206ad961659863277afcdb96801647d640",
 };
-const CONFIGURATION: Embedded = embedded!["python/pyconfig.h", "python/modules.c"];
-const ARCHIVE: &str = "libpython.a";
-
-const PATCHES: &[Patch] = &[
-    // The sandbox limits the stack, so recursion through C, as with `functools.cache`, may go as deep as any other.
-    ["Include/cpython/pystate.h", "Py_C_RECURSION_LIMIT 5000", "Py_C_RECURSION_LIMIT 100000000"],
-    // Freeing a long chain must still be cut into short steps, so that gets a counter of its own.
-    ["Include/cpython/object.h", "tstate->c_recursion_remaining", "_Py_trash_room"],
-    ["Objects/object.c", "tstate->c_recursion_remaining", "_Py_trash_room"],
-];
-const FLAGS: &[&str] = &[
-    "-O2",
-    "-std=c11",
-    "-w",
-    // `time` takes the names of clocks for numbers, and here they are pointers.
-    "-Wno-int-conversion",
-    "-fwrapv",
-    "-DNDEBUG",
-    "-DPy_BUILD_CORE_BUILTIN",
-    "-Ipython",
-    "-IInclude",
-    "-IInclude/internal",
-    "-IInclude/internal/mimalloc",
-    "-IModules/_hacl/include",
-    "-IModules/_decimal/libmpdec",
-    "-IModules/expat",
-];
-const COMPILED: &[&str] = &[
-    "{Parser,Objects,Python}/**/*.c",
+const DIGEST: &str = "93e583f243454e6e9e4588ca2c2662206ad961659863277afcdb96801647d640";
+const RECIPE: &str = include_str!("../../../guests/runtime/python/interpreter.toml");
+const OWN_SOURCES: Embedded = embedded![
+    "live_bytes.h",
+    "python/ffi.c",
+    "python/ffi.h",
+    "python/mapped_files.c",
     "python/modules.c",
-    "Modules/{_io,_blake2,_hacl,cjkcodecs,_decimal,_decimal/libmpdec,_sre}/*.c",
-    "Modules/expat/{xmlparse,xmlrole,xmltok}.c",
-    "Modules/_{bisect,codecs,collections,contextvars,datetime,functools,heapq,locale,queue,random}module.c",
-    "Modules/{_statistics,_thread,array,atexit,cmath,errno,gc,itertools,math,md5,posix,select}module.c",
-    "Modules/{sha1,sha2,sha3,signal,symtable,time}module.c",
-    "Modules/_{abc,csv,json,lsprof,opcode,operator,pickle,stat,struct,suggestions,sysconfig,tracemalloc}.c",
-    "Modules/{_typingmodule,_weakref,binascii,faulthandler,getbuildinfo,main,pyexpat,rotatingtree,unicodedata}.c",
+    "python/no_further_modules.c",
+    "python/pyconfig.h",
+    "python/suspension.h",
+    "python/threads.c",
 ];
-/// Inputs of generators, files that others include, and what is for other systems.
-const NOT_COMPILED: &[&str] = &[
-    "Objects/mimalloc/**",
-    "Python/{bytecodes,optimizer_bytecodes,dup2,dynload_hpux,dynload_shlib,dynload_win,frozen,frozenmain}.c",
-    "Python/emscripten_*.c",
-    "**/bench*.c",
+pub(super) const MAIN: Embedded = embedded!["python/main.c"];
+/// Tests, and what needs a screen or a terminal. `ssl.py` is replaced.
+const NOT_IN_LIBRARY: &[&str] =
+    &["{test,idlelib,tkinter,turtledemo,curses,site-packages}/**", "{turtle,antigravity,ssl}.py"];
+
+/// The crates that carry the libraries' sources: each one's name, version and checksum.
+const CRATES: [[&str; 3]; 4] = [
+    ["libsqlite3-sys", "0.41.0", "7afda52a0fe64b054cb7027592478e1121f85e3a81cb767e9920eeb4578572aa"],
+    ["libz-sys", "1.1.33", "fee3f59f4321dab0c78d828942e7aa09d0bd8ad6e78a501977e6bf3d02938045"],
+    ["bzip2-sys", "0.1.13", "225bff33b2141874fe80d71e07d6eec4f85c5c216453dd96388240f96e1acc14"],
+    ["lzma-sys", "0.1.20", "5fda04ab3764e6cde78b9974eec4f779acaba7c4e84b36eca3cf77c581b85d27"],
 ];
-/// Tests, tools, and what needs a screen or a C library that is not built.
-const NOT_IN_LIBRARY: &[&str] = &[
-    "{test,idlelib,tkinter,turtledemo,ensurepip,venv,pydoc_data,ctypes,curses,sqlite3,dbm,_pyrepl,site-packages}/**",
-    "{turtle,antigravity}.py",
-];
+const LIBRARIES_RECIPE: &str = include_str!("../../../guests/runtime/python/libraries.toml");
+const ARCHIVE: &str = "library.a";
+
+fn libraries_name() -> String {
+    let libc = clang::libc_id();
+    part_name("cpython-libraries", [&libc, LIBRARIES_RECIPE].iter().chain(CRATES.as_flattened()))
+}
 
 pub(super) fn name() -> String {
-    let target = clang::target_id();
-    let lists = [FLAGS, COMPILED, NOT_COMPILED, NOT_IN_LIBRARY, PATCHES.as_flattened()].into_iter().flatten().copied();
-    part_name("cpython", [SOURCE.digest, &target].into_iter().chain(lists).chain(texts(CONFIGURATION)))
+    let libraries = libraries_name();
+    let recipe = [DIGEST, &libraries, RECIPE].into_iter().chain(NOT_IN_LIBRARY.iter().copied());
+    part_name("cpython", recipe.chain(texts(OWN_SOURCES)))
 }
 
-/// The interpreter with `guest` as its main program, and the sources of the standard library.
-pub(super) fn link(store: &Store, guest: Embedded) -> Result<(Vec<u8>, Files)> {
-    let part = store.part(&name(), |draft| build(store, draft))?;
-    let work = store.home.scratch()?;
-    write_all(work.path(), guest)?;
-    let includes = ["python", "Include"].map(|folder| format!("-isystem{}", part.join(folder).display()));
-    let wasm = CProject::new(store, work.path())?.link(guest[0].0, &includes, &part.join(ARCHIVE))?;
-    let mut library = Files::new();
-    library.insert_path(".", part.join("lib"))?;
-    Ok((wasm, library))
+/// The installed parts.
+pub(super) struct CPython {
+    folder: PathBuf,
+    libraries: PathBuf,
 }
 
-fn build(store: &Store, draft: &Path) -> Result<()> {
-    let work = store.home.scratch()?;
-    SOURCE.unpack(store, work.path())?;
-    let top = work.path().join(format!("Python-{VERSION}"));
-    patch(&top, &top, PATCHES)?;
-    write_all(&top, CONFIGURATION)?;
-    let (compiled, not_compiled) = (globs(COMPILED), globs(NOT_COMPILED));
-    let mut sources = files_below(&top)?;
-    sources.retain(|name| compiled.is_match(name) && !not_compiled.is_match(name));
-    CProject::new(store, &top)?.archive("building CPython", &sources, FLAGS, &draft.join(ARCHIVE))?;
-    fs::rename(top.join("Include"), draft.join("Include")).during("move", &top)?;
-    write_all(draft, CONFIGURATION)?;
-    let (library, left_out) = (top.join("Lib"), globs(NOT_IN_LIBRARY));
-    for name in files_below(&library)?.iter().filter(|name| name.ends_with(".py") && !left_out.is_match(name)) {
-        let path = draft.join("lib").join(name);
-        fs::create_dir_all(path.with_file_name(""))
-            .and_then(|()| fs::rename(library.join(name), &path))
-            .during("create", &path)?;
+impl CPython {
+    pub(super) fn install(store: &Store) -> Result<Self> {
+        let libraries = store.part(&libraries_name(), |draft| build_libraries(store, draft))?;
+        Ok(CPython { folder: store.part(&name(), |draft| build(store, &libraries, draft))?, libraries })
     }
-    Ok(())
+
+    /// The sources of the standard library.
+    pub(super) fn library(&self) -> PathBuf {
+        self.folder.join("lib")
+    }
+
+    /// The flags with which a C file finds `Python.h`.
+    pub(super) fn include_flags(&self) -> [String; 2] {
+        ["python", "Include"].map(|folder| format!("-isystem{}", self.folder.join(folder).display()))
+    }
+
+    /// The interpreter, linked in the project's folder `work`, with the modules of `further` built in too.
+    pub(super) fn link(&self, project: &CProject<'_>, work: &Path, further: Option<PathBuf>) -> Result<Vec<u8>> {
+        write_all(work, MAIN)?;
+        let archives: Vec<_> =
+            further.into_iter().chain([self.folder.join(ARCHIVE), self.libraries.join(ARCHIVE)]).collect();
+        project.link(MAIN[0].0, &self.include_flags(), &archives)
+    }
 }
 
-fn globs(patterns: &[&str]) -> GlobSet {
-    let glob = |pattern: &&str| GlobBuilder::new(pattern).literal_separator(true).build().expect("a valid pattern");
-    GlobSet::new(patterns.iter().map(glob)).expect("valid patterns")
+fn build_libraries(store: &Store, draft: &Path) -> Result<()> {
+    let upstream = store.home.scratch()?;
+    for [name, version, digest] in CRATES {
+        let download = store.home.scratch()?;
+        let folder = download::cargo(store, name, version, digest, download.path())?;
+        fs::rename(&folder, upstream.path().join(name)).during("move", &folder)?;
+    }
+    let scratch = store.home.scratch()?;
+    let work = scratch.path();
+    let recipe = Recipe::parse(LIBRARIES_RECIPE);
+    recipe.stage(upstream.path(), work)?;
+    CProject::new(store, work)?.archive(
+        "building SQLite and the compressors",
+        recipe.units(work)?,
+        &draft.join(ARCHIVE),
+    )?;
+    fs::rename(work.join("include"), draft.join("include")).during("move", work)
+}
+
+fn build(store: &Store, libraries: &Path, draft: &Path) -> Result<()> {
+    let scratch = store.home.scratch()?;
+    SOURCE.unpack(store, DIGEST, scratch.path())?;
+    let work = scratch.path().join(format!("Python-{VERSION}"));
+    let recipe = Recipe::parse(RECIPE);
+    recipe.patch(&work)?;
+    write_all(&work, OWN_SOURCES)?;
+    copy_tree(&libraries.join("include"), &work.join("libraries"), |_| true)?;
+    CProject::new(store, &work)?.archive("building CPython", recipe.units(&work)?, &draft.join(ARCHIVE))?;
+    fs::rename(work.join("Include"), draft.join("Include")).during("move", &work)?;
+    write_all(draft, OWN_SOURCES)?;
+    let left_out = globs(NOT_IN_LIBRARY);
+    copy_tree(&work.join("Lib"), &draft.join("lib"), |name| name.ends_with(".py") && !left_out.is_match(name))
 }

@@ -1,7 +1,6 @@
 //! `/api/v1`
 
 use super::*;
-use serde_json::json;
 
 const SECRET: &str = "98765431";
 const PROBLEM: [(&str, &str); 5] = [

@@ -1,51 +1,9 @@
 //! What was acknowledged is never lost.
 
+use super::postgres::Postgres;
 use super::*;
-use rustix::process::{Pid, Signal, kill_process};
-use serde_json::json;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
 
 const QUICK: &str = "--takeover 3s --log debug";
-
-/// A cluster of its own, reached through a socket in its folder.
-struct Postgres(tempfile::TempDir);
-
-impl Postgres {
-    fn new() -> Self {
-        let cluster = Postgres(tempfile::tempdir().unwrap());
-        std::fs::set_permissions(&cluster.0, std::os::unix::fs::PermissionsExt::from_mode(0o777)).unwrap();
-        assert!(cluster.tool("initdb -D data -U judge -A trust --no-sync"));
-        cluster.start();
-        cluster
-    }
-
-    fn tool(&self, line: &str) -> bool {
-        let versions = std::fs::read_dir("/usr/lib/postgresql").expect("Debian's postgresql is installed");
-        let (folder, words) =
-            (versions.flatten().map(|entry| entry.path()).max().unwrap(), shlex::split(line).unwrap());
-        let mut command = Command::new(folder.join("bin").join(&words[0]));
-        // PostgreSQL refuses to run as root.
-        if rustix::process::geteuid().is_root() {
-            command.uid(65534).gid(65534);
-        }
-        command.args(&words[1..]).current_dir(&self.0).stdout(Stdio::null()).status().unwrap().success()
-    }
-
-    fn start(&self) {
-        assert!(self.tool(&format!(r#"pg_ctl start -D data -l log -o "-h '' -k {}""#, self.0.path().display())));
-    }
-
-    fn crash(&self) -> bool {
-        self.tool("pg_ctl stop -D data -m immediate")
-    }
-}
-
-impl Drop for Postgres {
-    fn drop(&mut self) {
-        self.crash();
-    }
-}
 
 /// 500 submissions to two workers, which are killed 20 times. `restart` is called once, half way.
 fn storm(database: &str, restart: impl Fn(&mut Vec<Service>)) {
@@ -61,7 +19,8 @@ fn storm(database: &str, restart: impl Fn(&mut Vec<Service>)) {
             &format!("{database} {QUICK}"),
         )
     };
-    let (mut services, mut ids) = ((0..3).map(start).collect::<Vec<_>>(), Vec::new());
+    let mut services = (0..3).map(start).collect::<Vec<_>>();
+    let mut ids = Vec::new();
     for (round, jobs) in jobs.chunks(25).enumerate() {
         ids.extend(jobs.iter().map(|job| services[0].submit(job)));
         let victim = 1 + round % 2;
@@ -97,7 +56,7 @@ fn sqlite_loses_nothing_in_a_storm() {
 #[ignore = "needs PostgreSQL"]
 fn postgres_loses_nothing_in_a_storm() {
     let cluster = Postgres::new();
-    storm(&format!("--database postgres:///postgres?user=judge&host={}", cluster.0.path().display()), |services| {
+    storm(&format!("--database {}", cluster.url()), |services| {
         assert!(cluster.crash());
         assert_eq!(services[0].post("/api/v1/submissions", &json!({"module": ENDLESS})).0, 503);
         cluster.start();
@@ -123,18 +82,37 @@ fn a_stop_lets_the_running_job_end() {
     let (mut server, desk) = server(&format!("{QUICK} --grace 10m"));
     let id = server.submit(&json!({"module": ENDLESS, "fuel_limit": 1_000_000_000}));
     eventually("the job's start", || server.logged("running").pop());
-    kill_process(Pid::from_child(&server.child), Signal::TERM).unwrap();
-    assert!(server.child.wait().unwrap().success());
+    server.stop();
     assert_eq!(Service::start(&desk, "serve", "--jobs 0").get(&format!("/api/v1/submissions/{id}"))["verdict"], "TLE");
 }
 
-#[test]
-fn the_kept_database_opens_whole() {
-    let desk = Desk::new().with("server.db", std::fs::read(repository("tests/stored/version-1.db")).unwrap());
-    let server = Service::start(&desk, "serve", QUICK);
+/// Each sample has a problem, two submissions that have ended and one that is queued.
+fn assert_sample_opens_whole(server: &Service) {
     let (_, page) = server.ask("GET /api/v1/submissions", &[ADMIN], "");
     let verdicts =
         column(&page["submissions"], "id").into_iter().map(|id| server.ended(&id)["result"]["verdict"].clone());
     assert_eq!(verdicts.collect::<Value>(), json!(["AC", "WA", "AC"]));
     assert_eq!(column(&server.get("/api/v1/problems")["problems"], "name"), ["double"]);
+}
+
+const STORED_VERSIONS: [u32; 2] = [1, 2];
+
+#[test]
+fn a_database_of_each_version_opens_whole_in_sqlite() {
+    for version in STORED_VERSIONS {
+        let sample = std::fs::read(repository(&format!("tests/stored/version-{version}.db"))).unwrap();
+        let desk = Desk::new().with("server.db", sample);
+        assert_sample_opens_whole(&Service::start(&desk, "serve", QUICK));
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_database_of_each_version_opens_whole_in_postgres() {
+    for version in STORED_VERSIONS {
+        let cluster = Postgres::new();
+        cluster.restore(&std::fs::read(repository(&format!("tests/stored/version-{version}.sql"))).unwrap());
+        let (server, _desk) = server(&format!("{QUICK} --database {}", cluster.url()));
+        assert_sample_opens_whole(&server);
+    }
 }

@@ -1,7 +1,6 @@
 //! What the server refuses.
 
 use super::*;
-use serde_json::json;
 
 #[test]
 fn an_open_address_needs_a_token() {

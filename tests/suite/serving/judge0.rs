@@ -2,12 +2,12 @@
 
 use super::*;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::json;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 
 fn in_c(source: &str, mut more: Value) -> Value {
-    (more["language_id"], more["source_code"]) = (json!(50), json!(source));
+    more["language_id"] = json!(50);
+    more["source_code"] = json!(source);
     more
 }
 
@@ -29,6 +29,21 @@ fn each_ending_has_judge0s_status() {
         let (code, reply) = server.post("/submissions/?wait=true", &submission);
         assert_eq!((code, &reply["status"]["id"]), (201, &json!(status)), "{reply}");
     }
+}
+
+#[test]
+fn the_system_information_has_the_names_that_lscpu_gives() {
+    assert_eq!(server("--jobs 0").0.get("/system_info")["Byte Order"], "Little Endian");
+}
+
+#[test]
+fn warnings_come_with_the_compilers_messages() {
+    let (server, _desk) = server("");
+    let source = "#include <stdio.h>\nint main() { printf(\"%d %d\", getchar(), getchar()); }";
+    let (_, reply) = server.post("/submissions?wait=true", &in_c(source, json!({})));
+    assert!(reply["compile_output"].as_str().unwrap().contains(":2: this call depends on the order"), "{reply}");
+    let (_, reply) = server.post("/submissions?wait=true", &in_c("int main() {}", json!({})));
+    assert_eq!(reply["compile_output"], Value::Null);
 }
 
 #[test]

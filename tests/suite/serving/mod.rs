@@ -2,12 +2,18 @@
 
 mod api;
 mod clients;
+mod drivers;
 mod durability;
+mod fairness;
 mod guards;
 mod judge0;
+mod large_outputs;
+mod postgres;
+mod stalls;
 
 use crate::support::*;
-use serde_json::Value;
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::{Value, json};
 use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
@@ -38,10 +44,15 @@ fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 impl Service {
     /// With a database in `desk`, unless `flags` name another.
     fn start(desk: &Desk, command: &str, flags: &str) -> Self {
+        Self::start_with(desk, command, flags, |_| {})
+    }
+
+    fn start_with(desk: &Desk, command: &str, flags: &str, change: impl Fn(&mut std::process::Command)) -> Self {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let log = desk.path(&format!("{}.log", COUNT.fetch_add(1, Ordering::Relaxed)));
         let mut process = desk.process(&format!("{command} --listen 127.0.0.1:0 {flags}"));
         process.env("FUELGAUGE_DATABASE", "sqlite://server.db").env("FUELGAUGE_ADMIN_TOKEN", ADMIN.1);
+        change(&mut process);
         let child = process.stdout(Stdio::null()).stderr(std::fs::File::create(&log).unwrap()).spawn().unwrap();
         let mut service = Service { child, log, url: String::new() };
         service.url = eventually("the start", || {
@@ -49,6 +60,12 @@ impl Service {
             service.logged("started").first().map(|event| event["url"].as_str().unwrap().to_owned())
         });
         service
+    }
+
+    /// Asks the process to stop, and waits until it has.
+    fn stop(&mut self) {
+        kill_process(Pid::from_child(&self.child), Signal::TERM).unwrap();
+        assert!(self.child.wait().unwrap().success());
     }
 
     fn logged(&self, message: &str) -> Vec<Value> {
@@ -107,4 +124,12 @@ impl Drop for Service {
 fn server(flags: &str) -> (Service, Desk) {
     let desk = Desk::new();
     (Service::start(&desk, "serve", flags), desk)
+}
+
+fn endless_job() -> Value {
+    json!({"module": ENDLESS, "time_limit": "1h"})
+}
+
+fn short_job() -> Value {
+    json!({"module": ENDLESS, "fuel_limit": 10})
 }

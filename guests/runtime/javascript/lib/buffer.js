@@ -1,5 +1,6 @@
 // Node's `Buffer`, and the text coders. Text is UTF-8, Latin-1, hexadecimal or base64.
 const host = require("./host");
+const { bytesOf, inspect } = require("./inspect");
 
 /** @param {Uint8Array} bytes */
 const latin1 = (bytes) => Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
@@ -35,6 +36,10 @@ class Buffer extends Uint8Array {
     if (encoding === "hex") return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
     if (encoding === "base64") return String(Reflect.get(bytes, "toBase64").call(bytes));
     return encoding === "latin1" || encoding === "binary" ? latin1(bytes) : host.decode(bytes);
+  }
+
+  [inspect.custom]() {
+    return `<Buffer ${bytesOf(this, 50)}>`;
   }
 
   slice(start = 0, end = this.length) {

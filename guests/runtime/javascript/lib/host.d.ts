@@ -17,3 +17,13 @@ export function heapSize(): number;
 export function exit(status: number): never;
 export function begin(region: string): void;
 export function end(region: string): void;
+/** The engine's own name for what an object is, such as `Map` or `Date`, whatever its prototype says. */
+export function kindOf(value: unknown): string;
+/** The object behind a proxy, or else the value itself. */
+export function proxyTarget(value: unknown): any;
+/** The state is 0 while pending, 1 once fulfilled and 2 once rejected. */
+export function promiseState(promise: unknown): [number, unknown];
+/** See `engine.c`. */
+export function previewIterator(iterator: object): any[];
+/** As `localeCompare`, if both texts are printable ASCII. */
+export function collateAscii(left: string, right: string): number | undefined;

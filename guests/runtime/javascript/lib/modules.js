@@ -1,7 +1,9 @@
 // `require` and `import`, for the program's own files and for the part of Node's library that there is.
 const host = require("./host");
 const fs = require("./fs");
-const { console, process } = require("./process");
+const console = require("./console");
+const { placeInSource } = require("./places");
+const { process } = require("./process");
 const readline = require("./readline");
 
 const SOURCES = "/dev/module/source/";
@@ -10,6 +12,7 @@ const LOADER = Symbol.for("fuelgauge.require");
 /** @type {Record<string, object>} */
 const builtIn = {
   assert: require("./assert"),
+  "assert/strict": require("./assert").strict,
   buffer: require("./buffer"),
   console,
   events: require("./events"),
@@ -22,7 +25,7 @@ const builtIn = {
   readline,
   "readline/promises": readline,
   timers: require("./loop").timers,
-  util: require("./util"),
+  util: require("./util").util,
 };
 /** @type {Map<string, {exports: any}>} */
 const loaded = new Map();
@@ -49,7 +52,7 @@ function wrapped(name, onlyChecks) {
 
 /** As in Node, a file is an ES module if it is named so, or if it is no valid script and looks like one. @param {string} name */
 function isEsModule(name) {
-  if (!name.endsWith(".js") || !/^\s*(import|export)\b|\bawait\b/m.test(sourceOf(name))) return name.endsWith(".mjs");
+  if (!/\.[jt]s$/.test(name) || !/^\s*(import|export)\b|\bawait\b/m.test(sourceOf(name))) return /\.m[jt]s$/.test(name);
   try {
     return wrapped(name, true) ?? false;
   } catch {
@@ -57,36 +60,50 @@ function isEsModule(name) {
   }
 }
 
-/** @param {string} path @param {string} wanted */
+/** @param {string} name */
+const isTypeScript = (name) => /\.[cm]?ts$/.test(name);
+
+/** TypeScript names its own files as the JavaScript that they become, or without an extension.
+ * @param {string} path @param {string} wanted */
 function find(path, wanted) {
-  const names = [`${path}.js`, `${path}.json`, `${path}/index.js`, path].map(normal);
+  const completed = [".js", ".json", "/index.js", ".ts", "/index.ts", ""].map((ending) => path + ending);
+  const names = [...completed, path.replace(/js$/, "ts")].map(normal);
   const found = names.find((name) => fs.existsSync(SOURCES + name));
   if (found) return found;
   throw Object.assign(new Error(`Cannot find module '${wanted}'`), { code: "MODULE_NOT_FOUND" });
 }
 
-/** @param {string} name */
+/** @param {string} folder */
+function requireIn(folder) {
+  /** @param {string} wanted */
+  const require = (wanted) =>
+    builtIn[wanted.replace(/^node:/, "")] ??
+    load(find(wanted.startsWith(".") ? `./${folder}/${wanted}` : `node_modules/${wanted}`, wanted));
+  return Object.assign(require, { main: loaded.values().next().value });
+}
+
+/** @param {string} name @returns {any} */
 function load(name) {
   const module = loaded.get(name) ?? { exports: {} };
   if (loaded.has(name)) return module.exports;
   loaded.set(name, module);
   if (name.endsWith(".json")) return (module.exports = JSON.parse(sourceOf(name)));
   const folder = normal(`${name}/..`);
-  /** @param {string} wanted */
-  const require = (wanted) =>
-    builtIn[wanted.replace(/^node:/, "")] ??
-    load(find(wanted.startsWith(".") ? `./${folder}/${wanted}` : `node_modules/${wanted}`, wanted));
-  require.main = loaded.values().next().value;
-  wrapped(name, false).call(module.exports, module.exports, require, module, name, folder || ".");
+  wrapped(name, false).call(module.exports, module.exports, requireIn(folder), module, name, folder || ".");
   return module.exports;
+}
+
+/** The one name of what `importer` imports as `wanted`. @param {string} importer @param {string} wanted */
+function resolveImport(importer, wanted) {
+  if (builtIn[wanted.replace(/^node:/, "")]) return wanted;
+  return find(wanted.startsWith(".") ? `./${importer}/../${wanted}` : `node_modules/${wanted}`, wanted);
 }
 
 /** The source of an ES module, or of one that passes on what a CommonJS module exports. @param {string} wanted */
 function importSource(wanted) {
   const known = builtIn[wanted.replace(/^node:/, "")];
-  const name = known ? "" : find(wanted, wanted);
-  if (!known && isEsModule(name)) return sourceOf(name);
-  const exports = known ?? load(name);
+  if (!known && isEsModule(wanted)) return sourceOf(wanted);
+  const exports = known ?? load(wanted);
   Object.assign(globalThis, { [LOADER]: { ...Reflect.get(globalThis, LOADER), [wanted]: exports } });
   const names = Object.keys(Object(exports)).filter((key) => /^[a-z_$][\w$]*$/i.test(key) && key !== "default");
   const whole = `const whole = globalThis[Symbol.for("fuelgauge.require")][${JSON.stringify(wanted)}];`;
@@ -96,8 +113,13 @@ function importSource(wanted) {
 
 /** @param {string} entry */
 function runMain(entry) {
-  if (isEsModule(entry)) host.evaluate(sourceOf(entry), entry, true, false);
-  else load(entry);
+  if (!isEsModule(entry)) return void load(entry);
+  // TypeScript's compiler usually turns `import` into `require`, so programs mix the two.
+  if (isTypeScript(entry)) {
+    const module = { exports: {} };
+    Object.assign(globalThis, { module, require: Object.assign(requireIn(normal(`${entry}/..`)), { main: module }) });
+  }
+  host.evaluate(sourceOf(entry), entry, true, false);
 }
 
 /** Reports the syntax errors of these files as compilers do. @param {string[]} names */
@@ -109,7 +131,8 @@ function check(names) {
     } catch (error) {
       // An import that fails is the business of the run.
       if (!(error instanceof SyntaxError)) return true;
-      const line = Math.min(Number(/:(\d+):/.exec(error.stack ?? "")?.[1] ?? 1), sourceOf(name).split("\n").length);
+      const [, found = 1, column = 1] = /:(\d+):(\d+)/.exec(error.stack ?? "") ?? [];
+      const [line] = placeInSource(name, Math.min(Number(found), sourceOf(name).split("\n").length), Number(column));
       console.log(`${name}:${line}: error: ${error}`);
       return false;
     }
@@ -117,4 +140,4 @@ function check(names) {
   });
 }
 
-module.exports = { check, importSource, runMain };
+module.exports = { check, importSource, isTypeScript, resolveImport, runMain };

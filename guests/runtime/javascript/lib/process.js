@@ -1,8 +1,10 @@
-// Node's `process` and `console`.
+// Node's `process`.
 const host = require("./host");
 const EventEmitter = require("./events");
 const { Readable, Writable } = require("./streams");
-const { format } = require("./util");
+
+/** @type {(() => void)[]} */
+const ticks = [];
 
 /** @param {[number, number]} since */
 function hrtime([seconds, nanoseconds] = [0, 0]) {
@@ -27,7 +29,7 @@ class Process extends EventEmitter {
   memoryUsage = () => ({ rss: host.heapSize(), heapTotal: host.heapSize(), heapUsed: host.heapSize() });
 
   /** @param {(...args: unknown[]) => void} callback @param {unknown[]} args */
-  nextTick = (callback, ...args) => void Promise.resolve().then(() => callback(...args));
+  nextTick = (callback, ...args) => void ticks.push(() => callback(...args));
 
   exit = (status = this.exitCode) => {
     const listeners = this.listeners("exit");
@@ -38,23 +40,12 @@ class Process extends EventEmitter {
   };
 }
 
-/** @param {number} file */
-const printer = (file) => (/** @type {unknown[]} */ ...values) => void host.write(file, format(...values) + "\n");
-const [log, error] = [printer(1), printer(2)];
-/** @type {Map<string, number>} */
-const stopwatches = new Map();
+/** Runs what `nextTick` has put off and the jobs of promises, in Node's order, until neither is left. */
+function settle() {
+  do {
+    while (ticks.length) for (const tick of ticks.splice(0)) tick();
+    host.runJobs();
+  } while (ticks.length);
+}
 
-const console = {
-  log,
-  info: log,
-  debug: log,
-  error,
-  warn: error,
-  trace: error,
-  /** @param {unknown} condition @param {unknown[]} values */
-  assert: (condition, ...values) => void (condition || error("Assertion failed", ...values)),
-  time: (name = "default") => void stopwatches.set(name, host.now()),
-  timeEnd: (name = "default") => log(`${name}: ${((host.now() - (stopwatches.get(name) ?? 0)) / 1e6).toFixed(3)}ms`),
-};
-
-module.exports = { console, process: new Process() };
+module.exports = { process: new Process(), settle };

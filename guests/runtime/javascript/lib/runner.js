@@ -1,18 +1,22 @@
 // Sets up the globals, and runs the attached program until it has nothing left to wait for.
 const host = require("./host");
 const { Buffer, TextDecoder, TextEncoder } = require("./buffer");
+const { structuredClone } = require("./clone");
+const console = require("./console");
 const fs = require("./fs");
+const { inspect } = require("./inspect");
 const loop = require("./loop");
 const modules = require("./modules");
-const { console, process } = require("./process");
+const { translateStacks } = require("./places");
+const { process, settle } = require("./process");
 const { nextLine } = require("./readline");
-const { inspect } = require("./util");
+require("./intl/index");
 
 /** @type {Map<Promise<unknown>, unknown>} */
 const rejections = new Map();
 
 Math.random = host.random;
-Object.assign(globalThis, loop.timers, { Buffer, TextDecoder, TextEncoder, console, process, global: globalThis });
+Object.assign(globalThis, loop.timers, { Buffer, TextDecoder, TextEncoder, console, process, structuredClone, global: globalThis });
 // As in SpiderMonkey's and V8's shells, which some judges use.
 Object.assign(globalThis, { print: console.log, readline: nextLine, performance: { now: () => host.now() / 1e6 } });
 
@@ -26,9 +30,10 @@ function run(args, variables) {
     if (!fs.existsSync("/dev/module/entry")) host.exit(modules.check(JSON.parse(args[0])) ? 0 : 65);
     const entry = String(fs.readFileSync("/dev/module/entry"));
     process.argv.push(entry, ...args);
+    if (modules.isTypeScript(entry)) translateStacks();
     modules.runMain(entry);
     do {
-      host.runJobs();
+      settle();
       for (const reason of rejections.values()) throw reason;
     } while (loop.step());
     process.emit("beforeExit", 0);
@@ -45,4 +50,4 @@ function noteRejection(promise, reason, isHandled) {
   else rejections.set(promise, reason);
 }
 
-module.exports = { run, noteRejection, importSource: modules.importSource };
+module.exports = { run, noteRejection, importSource: modules.importSource, resolveImport: modules.resolveImport };

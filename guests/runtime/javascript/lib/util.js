@@ -1,78 +1,85 @@
-// Node's `util`: how `console.log` shows values. Unlike Node's, it keeps each value on one line.
+// Node's `util`.
+const host = require("./host");
+const { inspect } = require("./inspect");
 
-const DEPTH = 2;
-
-/** @param {string} text */
-const quoted = (text) => `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
-
-/** @param {any} value @param {unknown[]} outer @returns {string} */
-function shown(value, outer) {
-  if (typeof value === "string") return quoted(value);
-  if (typeof value === "bigint") return `${value}n`;
-  if (typeof value === "function") return value.name ? `[Function: ${value.name}]` : "[Function (anonymous)]";
-  if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : String(value);
-  if (value instanceof Error) return `${value}\n${value.stack ?? ""}`.trimEnd();
-  if (value instanceof Date) return value.toISOString();
-  if (value instanceof RegExp) return String(value);
-  if (outer.includes(value)) return "[Circular]";
-  const kind = value.constructor?.name ?? "Object";
-  if (outer.length > DEPTH) return `[${kind}]`;
-  const inner = (/** @type {unknown} */ part) => shown(part, [...outer, value]);
-  /** @param {string} title @param {string} brackets @param {string[]} parts */
-  const listed = (title, brackets, parts) =>
-    title + (parts.length ? `${brackets[0]} ${parts.join(", ")} ${brackets[1]}` : brackets);
-  if (Array.isArray(value)) return listed("", "[]", Array.from(value, inner));
-  if (ArrayBuffer.isView(value)) {
-    const items = Array.from(/** @type {Uint8Array} */ (value), inner);
-    return listed(`${kind}(${items.length}) `, "[]", items);
-  }
-  if (value instanceof Set) return listed(`Set(${value.size}) `, "{}", Array.from(value, inner));
-  if (value instanceof Map) {
-    return listed(`Map(${value.size}) `, "{}", Array.from(value, (pair) => pair.map(inner).join(" => ")));
-  }
-  const key = (/** @type {string} */ name) => (/^[a-z_$][\w$]*$/i.test(name) ? name : quoted(name));
-  const fields = Object.entries(value).map(([name, part]) => `${key(name)}: ${inner(part)}`);
-  return listed(kind === "Object" ? "" : `${kind} `, "{}", fields);
-}
-
-/** @param {unknown} value */
-const inspect = (value) => shown(value, []);
 /** @param {unknown} value */
 const plain = (value) => (typeof value === "string" ? value : inspect(value));
 
+/** Whether the program has given the value a `toString` of its own. @param {any} value */
+const describesItself = (value) =>
+  typeof value.toString === "function" && !Function.prototype.toString.call(value.toString).includes("[native code]");
+
+/** @param {(value: any) => number} read */
+const numeric = (read) => (/** @type {unknown} */ value) =>
+  inspect(typeof value === "bigint" ? value : typeof value === "symbol" ? NaN : read(value));
+
 /** @type {Record<string, (value: any) => string>} */
 const CONVERSIONS = {
-  s: plain,
-  d: (value) => inspect(typeof value === "bigint" ? value : Number(value)),
-  i: (value) => inspect(typeof value === "bigint" ? value : parseInt(value)),
-  f: (value) => inspect(parseFloat(value)),
+  s(value) {
+    const isShown = typeof value === "number" || typeof value === "bigint" || (typeof value === "object" && value && !describesItself(value));
+    return isShown ? inspect(value, { depth: 0 }) : String(value);
+  },
+  d: numeric(Number),
+  i: numeric(parseInt),
+  f: (value) => inspect(typeof value === "symbol" ? NaN : parseFloat(value)),
   j: (value) => JSON.stringify(value),
-  o: inspect,
-  O: inspect,
+  o: (value) => inspect(value, { depth: 4 }),
+  O: (value) => inspect(value),
+  c: () => "",
 };
 
 /** @param {unknown[]} values */
 function format(...values) {
   if (values.length === 1) return plain(values[0]);
-  if (typeof values[0] === "string") {
-    values[0] = values[0].replace(/%([sdifjoO%])/g, (whole, letter) =>
+  if (typeof values[0] === "string" && values[0].includes("%")) {
+    values[0] = values[0].replace(/%([sdifjoOc%])/g, (whole, letter) =>
       letter === "%" ? "%" : values.length > 1 ? CONVERSIONS[letter](values.splice(1, 1)[0]) : whole,
     );
   }
   return values.map(plain).join(" ");
 }
 
-/** @param {any} left @param {any} right @returns {boolean} */
-function isDeepStrictEqual(left, right) {
-  if (Object(left) !== left || Object(right) !== right) return Object.is(left, right);
-  if (Object.getPrototypeOf(left) !== Object.getPrototypeOf(right)) return false;
-  if (left instanceof Set) return left.size === right.size && [...left].every((item) => right.has(item));
-  if (left instanceof Map) {
-    return left.size === right.size && [...left].every(([key, item]) => right.has(key) && isDeepStrictEqual(item, right.get(key)));
+/** Compares two values part by part. Without `isStrict`, primitives are compared with `==` and classes are ignored.
+ * @param {any} left @param {any} right @param {boolean} isStrict @param {unknown[][]} open @returns {boolean} */
+function isDeepEqual(left, right, isStrict, open = []) {
+  if (Object.is(left, right)) return true;
+  if (Object(left) !== left || Object(right) !== right) return !isStrict && Object(left) !== left && Object(right) !== right && left == right;
+  const kind = host.kindOf(left);
+  if (typeof left === "function" || kind !== host.kindOf(right)) return false;
+  if (isStrict && Object.getPrototypeOf(left) !== Object.getPrototypeOf(right)) return false;
+  if (open.some(([one, other]) => one === left && other === right)) return true;
+  const inside = [...open, [left, right]];
+  const areEqual = (/** @type {unknown} */ one, /** @type {unknown} */ other) => isDeepEqual(one, other, isStrict, inside);
+  if (kind === "Set" || kind === "Map") {
+    const unmatched = [...right];
+    const isMatched = (/** @type {unknown} */ item) => {
+      const index = unmatched.findIndex((other) => areEqual(item, other));
+      return index >= 0 && unmatched.splice(index, 1);
+    };
+    if (left.size !== right.size || ![...left].every(isMatched)) return false;
   }
+  if (kind === "Array" && left.length !== right.length) return false;
+  if (["Date", "Number", "String", "Boolean"].includes(kind) && !Object.is(left.valueOf(), right.valueOf())) return false;
+  if (["RegExp", "Error"].includes(kind) && String(left) !== String(right)) return false;
   const keys = Object.keys(left);
-  const isSame = (/** @type {string} */ key) => key in right && isDeepStrictEqual(left[key], right[key]);
-  return keys.length === Object.keys(right).length && keys.every(isSame) && String(left) === String(right);
+  return keys.length === Object.keys(right).length && keys.every((key) => Object.hasOwn(right, key) && areEqual(left[key], right[key]));
 }
 
-module.exports = { format, inspect, isDeepStrictEqual };
+/** @param {Function} work */
+const promisify = (work) =>
+  /** @this {unknown} @param {unknown[]} args */
+  function (...args) {
+    return new Promise((resolve, reject) => {
+      if (work === setTimeout) work(resolve, ...args);
+      else work.call(this, ...args, (/** @type {unknown} */ error, /** @type {unknown} */ result) => (error ? reject(error) : resolve(result)));
+    });
+  };
+
+const util = {
+  format,
+  inspect,
+  isDeepStrictEqual: (/** @type {unknown} */ left, /** @type {unknown} */ right) => isDeepEqual(left, right, true),
+  promisify,
+};
+
+module.exports = { format, isDeepEqual, util };

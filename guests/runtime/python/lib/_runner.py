@@ -9,13 +9,14 @@ import marshal
 import os
 import random
 import sys
-import threading
 import traceback
 from collections.abc import Callable
 from types import CodeType, ModuleType, TracebackType
 
 import _fuelgauge
-import _inline_threads
+import _processes
+import _threads
+import _turns
 
 MAIN = "/dev/module/main.pyc"
 BYTECODE = "/dev/module/bytecode"
@@ -24,20 +25,19 @@ LIBRARIES = "/dev/module/libraries"
 PYC_HEADER = 16
 
 # Importing these costs a program nothing.
-PRELOADED = "array bisect collections copy functools heapq itertools math operator re string time typing"
-# With 32-bit sizes, a request that is far too large fails with this and not with a MemoryError.
-TOO_LARGE = "cannot fit 'int' into an index-sized integer"
+PRELOADED = "array bisect collections copy functools heapq itertools math operator re string threading time typing"
+PRELOADED_WITH_NUMPY = "numpy numpy.fft numpy.linalg numpy.random"
+HAS_NUMPY = "numpy.random.mtrand" in sys.builtin_module_names
 
 
 def prepare() -> Callable[[list[str]], int]:
-    for name in PRELOADED.split():
+    _processes.install()
+    _threads.install()
+    for name in PRELOADED.split() + (PRELOADED_WITH_NUMPY.split() if HAS_NUMPY else []):
         __import__(name)
     for name in ("exit", "quit"):
         setattr(builtins, name, _sitebuiltins.Quitter(name, "Ctrl-D"))
-    # Programs take it for a number above any answer, as it is on other judges.
-    sys.maxsize = 2**63 - 1
     sys.excepthook = show_exception
-    _inline_threads.install()
     # Programs end without finalization, and collections then pass over all that is here now.
     gc.collect()
     gc.freeze()
@@ -53,7 +53,7 @@ def run(arguments: list[str]) -> int:
         status = exit_status(request.code)
     except BaseException as error:
         status = 1
-        if isinstance(error, MemoryError) or (isinstance(error, OverflowError) and str(error) == TOO_LARGE):
+        if isinstance(error, MemoryError):
             _fuelgauge.wanted_too_much()
         report(error)
     shut_down(library_modules)
@@ -62,22 +62,29 @@ def run(arguments: list[str]) -> int:
 
 def run_main(arguments: list[str]) -> None:
     with io.FileIO(MAIN) as file:
-        code: CodeType = marshal.loads(file.readall()[PYC_HEADER:])
-    folder = code.co_filename.rpartition("/")[0]
+        code: CodeType | list[tuple[str, CodeType]] = marshal.loads(file.readall()[PYC_HEADER:])
+    entry = code.co_filename if isinstance(code, CodeType) else code[0][1].co_filename.rpartition(", cell ")[0]
+    folder = entry.rpartition("/")[0]
     # The sources are there for tracebacks to quote.
     sys.path[:] = [f"{BYTECODE}/{folder}", LIBRARIES, *sys.path, BYTECODE, SOURCE, "/"]
-    sys.argv = [code.co_filename, *arguments]
+    sys.argv = [entry, *arguments]
     for variable in _fuelgauge.environment():
         name, _, value = variable.partition("=")
         os.environ[name] = value
     random.seed(int.from_bytes(os.urandom(16)))
+    if HAS_NUMPY:
+        sys.modules["numpy.random"].seed(int.from_bytes(os.urandom(4)))
     # In the snapshot it was an empty file, and now it may be a pipe.
     sys.stdin = open(0, encoding="utf-8", errors="surrogateescape", newline="\n", closefd=False)
+    setattr(getattr(sys.stdin.buffer, "raw"), "name", "<stdin>")
     setattr(sys, "__stdin__", sys.stdin)
     # A new module, since the collector would not look at the snapshot's.
     main = sys.modules["__main__"] = ModuleType("__main__")
-    vars(main).update(__file__=code.co_filename, __builtins__=builtins)
-    exec(code, vars(main))
+    vars(main).update(__file__=entry, __builtins__=builtins)
+    if isinstance(code, CodeType):
+        exec(code, vars(main))
+    else:
+        __import__("_notebook").run(code, vars(main))
 
 
 def exit_status(code: object) -> int:
@@ -89,7 +96,7 @@ def exit_status(code: object) -> int:
 
 def report(error: BaseException) -> None:
     frames = error.__traceback__
-    while frames and frames.tb_frame.f_globals is globals():
+    while frames and frames.tb_frame.f_globals.get("__name__") in (__name__, "_notebook"):
         frames = frames.tb_next
     try:
         sys.excepthook(type(error), error.with_traceback(frames), frames)
@@ -103,8 +110,10 @@ def show_exception(kind: type[BaseException], error: BaseException, frames: Trac
 
 def shut_down(library_modules: int) -> None:
     """Does the part of finalization that a program can see: exit handlers, destructors and unflushed files."""
-    for callback in reversed(getattr(threading, "_threading_atexits")):
-        callback()
+    try:
+        sys.modules["threading"]._shutdown()
+    except RuntimeError:
+        _turns.end_run(traceback.format_exc())
     atexit._run_exitfuncs()
     flush_streams()
     own_modules = ["__main__", *list(sys.modules)[library_modules:]]

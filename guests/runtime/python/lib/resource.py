@@ -12,3 +12,7 @@ def getrlimit(resource: int) -> tuple[int, int]:
 
 def setrlimit(resource: int, limits: tuple[int, int]) -> None:
     pass
+
+
+def getpagesize() -> int:
+    return 65536

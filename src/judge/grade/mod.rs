@@ -1,0 +1,388 @@
+//! From what was handed in to its grade.
+
+pub(super) mod driver;
+pub(super) mod limits_in_force;
+mod recording;
+mod schedule;
+mod submit;
+mod trial;
+
+use super::check::checker::Helper;
+use super::handin::Handin;
+use super::problem::Problem;
+use super::problem::time_limits::TimeLimits;
+use super::report::{CaseResult, Grade, JudgeReport, LimitInForce, SCHEMA, Verdict};
+use super::scoring::{CheckersSay, Mark, Walk};
+use crate::host::parallel;
+use crate::model::error::{During, Error, Result};
+use crate::model::files::Files;
+use crate::model::limits::TimeLimit;
+use crate::model::units::{Fuel, Span};
+use crate::sandbox::{Budget, CostModel, RunOptions, Sandbox};
+use crate::toolchain::{Language, Toolchain, is_code};
+use schedule::{Contestant, Schedule};
+use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use trial::{CaseRunner, Trial};
+
+/// For each thread, how many submissions are held in memory at once.
+const BATCH_PER_JOB: usize = 8;
+
+/// Grades submissions. The number of threads changes nothing in a report but the `host` of its runs.
+#[derive(Clone)]
+pub struct Judge<'a> {
+    sandbox: &'a Sandbox,
+    pub(super) toolchain: &'a Toolchain,
+    jobs: NonZeroUsize,
+    pub(super) all_cases: bool,
+    pub(super) seed: u64,
+    pub(super) cost_model: CostModel,
+    /// Whether the user set `cost_model`. If not, saved limits choose it.
+    is_cost_model_set: bool,
+    observer: Arc<dyn Fn(u64, u64) + Send + Sync + 'a>,
+    case_observer: Option<&'a CaseObserver<'a>>,
+    bundles: Option<PathBuf>,
+    budget: Option<Budget>,
+}
+
+pub(crate) type CaseObserver<'a> = dyn Fn(CaseResult) + Sync + 'a;
+
+/// A submission to grade, and how.
+pub(super) struct Entry<'a> {
+    pub handin: &'a Handin,
+    pub all_cases: bool,
+    /// How far past its limit a run may go, so that its real time shows.
+    pub slack: f64,
+    pub is_jurys: bool,
+}
+
+/// A problem's cases with its programs built, or the reason why nothing can be judged.
+pub(super) type Prepared<'a> = Result<Schedule<'a>, String>;
+
+impl<'a> Judge<'a> {
+    /// A judge with a thread for each core, seed 0 and the default cost model.
+    pub fn new(sandbox: &'a Sandbox, toolchain: &'a Toolchain) -> Self {
+        let jobs = parallel::cores();
+        let cost_model = CostModel::default();
+        let observer = Arc::new(|_, _| {});
+        let case_observer = None;
+        Judge {
+            sandbox,
+            toolchain,
+            jobs,
+            all_cases: false,
+            seed: 0,
+            cost_model,
+            is_cost_model_set: false,
+            observer,
+            case_observer,
+            bundles: None,
+            budget: None,
+        }
+    }
+
+    /// Sets the number of threads. Each may hold a run with the problem's whole memory limit.
+    pub fn with_jobs(self, jobs: NonZeroUsize) -> Self {
+        Judge { jobs, ..self }
+    }
+
+    /// Whether to run the cases that the rules pass over after a failure. They change no verdict and no score.
+    pub fn with_all_cases(self, all_cases: bool) -> Self {
+        Judge { all_cases, ..self }
+    }
+
+    /// Sets the seed of every run.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Judge { seed, ..self }
+    }
+
+    /// Sets the prices that fuel is counted in. Otherwise they are those of a problem's saved limits, if it has any.
+    pub fn with_cost_model(self, cost_model: CostModel) -> Self {
+        Judge { cost_model, is_cost_model_set: true, ..self }
+    }
+
+    /// Has each case that fails recorded as a [bundle](crate::bundle) under `folder`. A bundle holds the case's input.
+    pub fn with_recording(self, folder: impl Into<PathBuf>) -> Self {
+        Judge { bundles: Some(folder.into()), ..self }
+    }
+
+    /// Has `observer` told how many steps are done, and of how many.
+    pub fn with_progress(self, observer: impl Fn(u64, u64) + Send + Sync + 'a) -> Self {
+        Judge { observer: Arc::new(observer), ..self }
+    }
+
+    /// Has `observer` told of each case as it ends. The jury's own runs are left out.
+    pub(crate) fn with_case_observer(self, observer: Option<&'a CaseObserver<'a>>) -> Self {
+        Judge { case_observer: observer, ..self }
+    }
+
+    /// Has the real time of submissions' runs taken from `budget`. The jury's own runs are left out.
+    pub(crate) fn with_budget(self, budget: Option<Budget>) -> Self {
+        Judge { budget, ..self }
+    }
+
+    /// Grades each of `handins`. What goes wrong with one is in its grade, and stops no other.
+    pub fn grade(&self, problem: &Problem, handins: &[Handin]) -> Result<JudgeReport> {
+        let languages = parallel::map(self.jobs, handins, |_, handin| Some(handin.read(problem).ok()?.1));
+        let languages: BTreeSet<_> = languages.into_iter().flatten().collect();
+        let saved = TimeLimits::saved_for(problem, &languages)?;
+        let cost_model = match &saved {
+            Some(saved) if !self.is_cost_model_set => saved.cost_model(problem)?,
+            _ => self.cost_model,
+        };
+        let judge = Judge { cost_model, ..self.clone() };
+        let mut notes = problem.notes.clone();
+        if let Some(folder) = &self.bundles {
+            std::fs::create_dir_all(folder).during("create", folder)?;
+            notes.extend(recording::obstacle(problem).map(String::from));
+        }
+        let prepared = judge.prepare(problem)?;
+        let limits = TimeLimits::choose(&judge, problem, &prepared, &languages, saved)?;
+        let entry = |handin| Entry { handin, all_cases: self.all_cases, slack: 1.0, is_jurys: false };
+        let submissions =
+            judge.grade_entries(problem, &prepared, &handins.iter().map(entry).collect::<Vec<_>>(), &limits);
+        Ok(JudgeReport { schema: SCHEMA, problem: problem.name.clone(), notes, submissions })
+    }
+
+    pub(super) fn prepare<'p>(&self, problem: &'p Problem) -> Result<Prepared<'p>> {
+        problem.limits.apply(self.cost_model)?;
+        let build = |helper: &Option<Helper>, role| {
+            helper.as_ref().map(|it| it.build(role, self.sandbox, self.toolchain)).transpose()
+        };
+        let case_runner = || {
+            Ok(CaseRunner {
+                problem,
+                checker: build(&problem.checker, "checker")?,
+                interactor: build(&problem.interactor, "interactor")?,
+                grader: build(&problem.grader, "grader")?,
+                helper_options: RunOptions { limits: problem.checker_limits, ..self.run_options() },
+            })
+        };
+        Ok(case_runner().map(|case_runner| Schedule::new(case_runner, self.jobs)))
+    }
+
+    fn run_options(&self) -> RunOptions {
+        RunOptions { seed: self.seed, cost_model: self.cost_model, ..RunOptions::default() }
+    }
+
+    pub(super) fn grade_entries(
+        &self,
+        problem: &Problem,
+        prepared: &Prepared<'_>,
+        entries: &[Entry<'_>],
+        limits: &TimeLimits,
+    ) -> Vec<Grade> {
+        let done = AtomicU64::new(0);
+        let steps_each = problem.cases.len() as u64 + 1;
+        let advance = |steps| {
+            (self.observer)(done.fetch_add(steps, Ordering::Relaxed) + steps, entries.len() as u64 * steps_each)
+        };
+        let max_score = max_score(problem);
+        let mut grades = Vec::with_capacity(entries.len());
+        advance(0);
+        for batch in entries.chunks(self.jobs.get().saturating_mul(BATCH_PER_JOB)) {
+            let started = parallel::map(self.jobs, batch, |_, entry| {
+                let mut grade = blank_grade(entry.handin, max_score);
+                let contestant = self.start(problem, prepared, entry, limits, &mut grade).unwrap_or_else(|error| {
+                    grade.message = Some(error.to_string());
+                    None
+                });
+                advance(if contestant.is_some() { 1 } else { steps_each });
+                (grade, contestant)
+            });
+            let contestants: Vec<_> = started.iter().filter_map(|(_, contestant)| contestant.as_ref()).collect();
+            let on_each = |case, trial: Option<&Trial>| {
+                if let Some((observer, trial)) = self.case_observer.zip(trial).filter(|_| !batch[0].is_jurys) {
+                    observer(self.case_result(problem, case, trial, None).0);
+                }
+                advance(1);
+            };
+            prepared.iter().for_each(|schedule| schedule.run_ahead(&contestants, on_each));
+            let bundles =
+                self.bundles.as_ref().filter(|_| !batch[0].is_jurys && recording::obstacle(problem).is_none());
+            let earlier = grades.len();
+            grades.extend(parallel::map(self.jobs, &started, |index, (grade, contestant)| {
+                match (prepared, contestant) {
+                    (Ok(schedule), Some(contestant)) => {
+                        let (mut grade, cases) = self.finish(schedule, contestant, grade.clone());
+                        if let Some(folder) =
+                            bundles.map(|all| all.join(recording::numbered(earlier + index, &grade.id)))
+                        {
+                            recording::record_failures(&folder, schedule, contestant, &cases, &mut grade);
+                        }
+                        grade
+                    }
+                    _ => grade.clone(),
+                }
+            }));
+        }
+        grades
+    }
+
+    /// Compiles a submission. Without a contestant, `grade` is final.
+    fn start(
+        &self,
+        problem: &Problem,
+        prepared: &Prepared<'_>,
+        entry: &Entry<'_>,
+        limits: &TimeLimits,
+        grade: &mut Grade,
+    ) -> Result<Option<Contestant>> {
+        let (files, language) = entry.handin.read(problem)?;
+        grade.language = Some(language);
+        let schedule = prepared.as_ref().map_err(|message| Error::Input(message.clone()))?;
+        let built = match entry.handin.submit(&files, language, problem)? {
+            Err(broken_rule) => Err(broken_rule),
+            Ok(submission) => {
+                self.toolchain.load(&submission, self.sandbox)?.map(|program| (program, submission)).map_err(
+                    |rejection| {
+                        grade.compile_output = Some(rejection.diagnostics().to_owned());
+                        rejection.to_string()
+                    },
+                )
+            }
+        };
+        let (program, submission) = match built {
+            Ok(built) => built,
+            Err(message) => {
+                grade.verdict = Verdict::CompileError;
+                grade.message = Some(message);
+                grade.score = problem.is_scored.then_some(0.0);
+                return Ok(None);
+            }
+        };
+        grade.compile_output = program.origin().compile_output.clone();
+        grade.warnings = program.origin().warnings.iter().chain(limits.warnings.get(&language)).cloned().collect();
+        let limit = grade.time_limit.insert(limits.of(language, self.cost_model));
+        let mut options = self.options_for(problem, language, &submission.files, limit, entry.slack)?;
+        options.budget = self.budget.clone().filter(|_| !entry.is_jurys);
+        Ok(Some(schedule.contestant(program, submission, options, entry.all_cases)))
+    }
+
+    fn options_for(
+        &self,
+        problem: &Problem,
+        language: Language,
+        files: &Files,
+        limit: &LimitInForce,
+        slack: f64,
+    ) -> Result<RunOptions> {
+        let mut options = RunOptions { limits: problem.limits, ..self.run_options() };
+        let extra = (limit.fuel.0 as f64 * (slack - 1.0)).ceil() as u64;
+        options.limits.time = TimeLimit::Fuel(Fuel(limit.fuel.0.saturating_add(extra)));
+        options.limits.memory = problem.languages[&language].memory_limit.unwrap_or(options.limits.memory);
+        // A file of the submission's under the name of the output would pass for one that it wrote.
+        let is_data = |name: &str| {
+            !is_code(name) && problem.output_file.as_deref() != Some(name) && files.iter().nth(1).is_some()
+        };
+        let mut data = files.shared().filter(|(name, _)| is_data(name));
+        data.try_for_each(|(name, content)| options.files.insert_shared(name, content.clone()))?;
+        Ok(options)
+    }
+
+    /// Gives the index of each case that was judged too.
+    fn finish(&self, schedule: &Schedule<'_>, contestant: &Contestant, mut grade: Grade) -> (Grade, Vec<usize>) {
+        let case_runner = &schedule.case_runner;
+        let limit = grade.time_limit.as_ref().map(|limit| limit.fuel);
+        let problem = case_runner.problem;
+        let mut cases = Vec::new();
+        let mut indices = Vec::new();
+        let mut case = |index: usize| {
+            let limit = limit.filter(|_| problem.cases[index].time_limit.is_none());
+            let trial = schedule.trial(contestant, index);
+            for warning in &trial.warnings {
+                if !grade.warnings.contains(warning) {
+                    grade.warnings.push(warning.clone());
+                }
+            }
+            let (result, mark) = self.case_result(problem, index, trial, limit);
+            cases.push(result);
+            indices.push(index);
+            mark
+        };
+        let grader = |args: &[String], marks: &[Mark]| match &case_runner.grader {
+            Some(grader) => grader.grade(&case_runner.helper_options, args, marks),
+            None => Err("a group wants a grader, and the problem has none".to_owned()),
+        };
+        let root = &problem.root;
+        let verdicts = vec![None; problem.cases.len()];
+        let mut walk =
+            Walk { root, case: &mut case, grader: &grader, all: contestant.all, verdicts, groups: Vec::new() };
+        let mark = walk.mark(root);
+        let mut groups = walk.groups;
+        if !problem.is_scored {
+            groups.iter_mut().for_each(|group| (group.score, group.max_score) = (None, None));
+        }
+        grade.groups = groups;
+        grade.cases = cases;
+        match mark {
+            Err(fault) => grade.message = Some(fault),
+            Ok(Mark { verdict, score }) => {
+                grade.verdict = verdict;
+                grade.score = (problem.is_scored && verdict != Verdict::JudgeError).then_some(score);
+                grade.message = grade.failure();
+            }
+        }
+        (grade, indices)
+    }
+
+    /// A run that had slack is judged as if it had been stopped at `limit`.
+    fn case_result(&self, problem: &Problem, index: usize, trial: &Trial, limit: Option<Fuel>) -> (CaseResult, Mark) {
+        let case = &problem.cases[index];
+        let mut trial = trial.clone();
+        if let Some((fuel, limit)) = trial.run.fuel.zip(limit).filter(|(fuel, limit)| fuel > limit) {
+            let used = Span(self.cost_model.time(fuel));
+            let limit = Span(self.cost_model.time(limit));
+            let at_least = if trial.verdict == Verdict::TimeLimit { "more than " } else { "" };
+            trial.verdict = Verdict::TimeLimit;
+            trial.award = None;
+            trial.message = Some(format!("time limit: used {at_least}{used} of {limit}"));
+        }
+        let score = case.points.score(trial.verdict, trial.award).unwrap_or_else(|fault| {
+            trial.verdict = Verdict::JudgeError;
+            trial.message = Some(fault);
+            0.0
+        });
+        let Trial { verdict, message, team_message, stderr, run, .. } = trial;
+        let shown = (problem.is_scored && verdict != Verdict::JudgeError).then_some(score);
+        let name = case.name.clone();
+        let result = CaseResult { name, verdict, score: shown, message, team_message, stderr, bundle: None, run };
+        (result, Mark { verdict, score })
+    }
+}
+
+fn blank_grade(handin: &Handin, max_score: Option<f64>) -> Grade {
+    Grade {
+        id: handin.id.clone(),
+        path: handin.path.clone(),
+        language: None,
+        verdict: Verdict::JudgeError,
+        score: None,
+        max_score,
+        message: None,
+        compile_output: None,
+        warnings: Vec::new(),
+        time_limit: None,
+        groups: Vec::new(),
+        cases: Vec::new(),
+    }
+}
+
+/// What the problem states, or else what a submission would get that is right on every case.
+fn max_score(problem: &Problem) -> Option<f64> {
+    let root = &problem.root;
+    let verdicts = vec![None; problem.cases.len()];
+    let perfect = || {
+        let has_bound =
+            |case: &super::problem::Case| case.points.full.is_some() && case.points.say != CheckersSay::Replaces;
+        let mut case =
+            |index: usize| Mark { verdict: Verdict::Accepted, score: problem.cases[index].points.full.unwrap_or(0.0) };
+        let grader = |_: &[String], _: &[Mark]| Err(String::new());
+        let mut walk = Walk { root, case: &mut case, grader: &grader, all: false, verdicts, groups: Vec::new() };
+        Some(walk.mark(root).ok().filter(|_| problem.cases.iter().all(has_bound))?.score)
+    };
+    root.max_score.or_else(perfect).filter(|_| problem.is_scored)
+}

@@ -1,0 +1,142 @@
+//! Runs many submissions on many cases, in parallel.
+//!
+//! This only fills a table ahead of time. Grading then reads from it what the rules need, in order, and runs
+//! whatever is missing. So a wrong guess here, or any order of threads, costs time and changes no report.
+
+use super::trial::{CaseData, CaseRunner, Trial};
+use crate::bundle;
+use crate::host::memory_cache::MemoryCache;
+use crate::host::parallel;
+use crate::judge::problem::Problem;
+use crate::judge::report::Verdict;
+use crate::judge::scoring::{Group, Item};
+use crate::model::error::{Error, Result};
+use crate::sandbox::{Program, RunOptions, Status};
+use crate::toolchain::Submission;
+use std::collections::HashMap;
+use std::io::sink;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+const MOST_CASES_IN_MEMORY: usize = 256;
+
+/// A submission that is ready to run, and its results so far.
+pub(super) struct Contestant {
+    program: Program,
+    source: Submission,
+    options: RunOptions,
+    /// Whether every case is wanted, whatever fails.
+    pub all: bool,
+    trials: Vec<OnceLock<Box<Trial>>>,
+    needless: Vec<AtomicBool>,
+}
+
+pub(in crate::judge) struct Schedule<'a> {
+    pub(super) case_runner: CaseRunner<'a>,
+    jobs: NonZeroUsize,
+    /// For each case, the first one that gives the same run.
+    originals: Vec<usize>,
+    /// For each case, those that its failure makes needless.
+    spared: Vec<Vec<Range<usize>>>,
+    /// The data of the cases that are being run, which all contestants share.
+    case_data: MemoryCache<usize, Arc<CaseData>>,
+}
+
+impl<'a> Schedule<'a> {
+    pub(super) fn new(case_runner: CaseRunner<'a>, jobs: NonZeroUsize) -> Self {
+        let problem = case_runner.problem;
+        let mut firsts = HashMap::new();
+        let cases = problem.cases.iter().enumerate();
+        let originals = cases.map(|(index, case)| *firsts.entry(case.identity()).or_insert(index)).collect();
+        let case_data = MemoryCache::new(jobs.get().saturating_add(1).min(MOST_CASES_IN_MEMORY));
+        Schedule { case_runner, jobs, originals, spared: spared_cases(problem), case_data }
+    }
+
+    pub(super) fn contestant(
+        &self,
+        program: Program,
+        source: Submission,
+        options: RunOptions,
+        all: bool,
+    ) -> Contestant {
+        let trials = self.originals.iter().map(|_| OnceLock::new()).collect();
+        Contestant {
+            program,
+            source,
+            options,
+            all,
+            trials,
+            needless: self.originals.iter().map(|_| false.into()).collect(),
+        }
+    }
+
+    /// Goes case by case, so that each case's data is read once for all the contestants.
+    pub(super) fn run_ahead(&self, contestants: &[&Contestant], on_each: impl Fn(usize, Option<&Trial>) + Sync) {
+        let work: Vec<_> =
+            (0..self.originals.len()).flat_map(|case| contestants.iter().map(move |it| (case, it))).collect();
+        parallel::map(self.jobs, &work, |_, &(case, contestant)| {
+            let is_needed = !contestant.needless[case].load(Ordering::Relaxed);
+            let trial = is_needed.then(|| self.trial(contestant, case));
+            if trial.is_some_and(|trial| trial.verdict != Verdict::Accepted) && !contestant.all {
+                let spared = self.spared[case].iter().flat_map(|cases| &contestant.needless[cases.clone()]);
+                spared.for_each(|needless| needless.store(true, Ordering::Relaxed));
+            }
+            on_each(case, trial);
+        });
+    }
+
+    pub(super) fn trial<'r>(&self, contestant: &'r Contestant, case: usize) -> &'r Trial {
+        let index = self.originals[case];
+        contestant.trials[index].get_or_init(|| {
+            let problem = self.case_runner.problem;
+            let case = &problem.cases[index];
+            // The size is given as 0, since a case must be shared however large it is.
+            let read = || CaseData::read(problem, case).map(|data| (Arc::new(data), 0));
+            Box::new(match self.case_data.get(&index, read) {
+                Ok(data) => self.case_runner.try_case(&contestant.program, &contestant.options, case, &data),
+                Err(error) => Trial::fault(error.to_string()),
+            })
+        })
+    }
+
+    /// Runs a case again, into a bundle.
+    pub(super) fn record(&self, contestant: &Contestant, case: usize, path: &Path) -> Result<()> {
+        let options =
+            self.case_runner.first_pass_options(&contestant.options, &self.case_runner.problem.cases[case])?;
+        let report =
+            bundle::record(path, &contestant.program, Some(&contestant.source), &options, sink(), sink())?.report;
+        match report.status {
+            Status::InternalError => Err(Error::Host(report.message.unwrap_or_default())),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn spared_cases(problem: &Problem) -> Vec<Vec<Range<usize>>> {
+    let mut spared = vec![Vec::new(); problem.cases.len()];
+    note_stops(&problem.root, 0, &mut spared);
+    let groups = problem.root.all();
+    for group in groups.iter().filter(|group| !group.requires.is_empty()) {
+        let required = groups.iter().filter(|other| group.requires.contains(&other.name));
+        required.flat_map(|other| other.cases()).for_each(|case| spared[case].push(group.cases()));
+    }
+    spared
+}
+
+/// `outer_end` is where judging goes on if this group fails, or 0 if that stops nothing.
+fn note_stops(group: &Group, outer_end: usize, spared: &mut [Vec<Range<usize>>]) {
+    let end = match (group.stops_at_failure, group.fails_with_any_item()) {
+        (true, true) => outer_end.max(group.cases().end),
+        (true, false) => group.cases().end,
+        (false, _) => 0,
+    };
+    for item in &group.items {
+        match item {
+            Item::Group(inner) => note_stops(inner, if group.ignores(item) { 0 } else { end }, spared),
+            Item::Case(case) => spared[*case].push(case + 1..end.max(case + 1)),
+        }
+    }
+}

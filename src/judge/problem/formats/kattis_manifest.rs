@@ -1,0 +1,37 @@
+//! What a Kattis package's `problem.yaml` means for its other files.
+
+use crate::judge::handin::MAX_SOURCE;
+use crate::judge::package::{Blob, Package};
+use crate::toolchain::{Language, is_code};
+use bstr::ByteSlice;
+
+/// What `problem.yaml` says that the other files are read by.
+pub(super) struct Manifest {
+    pub is_legacy: bool,
+    pub checker_gives_scores: bool,
+    pub has_own_checker: bool,
+    pub checker_flags: Vec<String>,
+    /// Each `{{name}}`, and what takes its place.
+    pub constants: Vec<(String, String)>,
+}
+
+impl Manifest {
+    pub(super) fn fill_in(&self, text: Vec<u8>) -> Vec<u8> {
+        self.constants.iter().fold(text, |text, (mark, value)| text.replace(mark, value))
+    }
+
+    pub(super) fn with_constants(&self, files: Package) -> Package {
+        let filled = |name: &str, blob: &Blob| match (!self.constants.is_empty() && is_code(name))
+            .then(|| blob.read(MAX_SOURCE))
+        {
+            Some(Ok(text)) => Blob::in_memory(self.fill_in(text)),
+            _ => blob.clone(),
+        };
+        files.iter().map(|(name, blob)| (name.to_owned(), filled(name, blob))).collect()
+    }
+}
+
+/// From a code in the format's table of languages.
+pub(super) fn language(code: &str) -> Option<Language> {
+    code.trim_end_matches("gmp").trim_end_matches("numpy").parse().ok()
+}

@@ -1,0 +1,163 @@
+//! The installed parts of toolchains.
+//!
+//! A part is a folder whose name says all about its content. It is made elsewhere and renamed into place under
+//! a lock, so it is either whole or absent, however many processes want it and whenever one is killed.
+
+pub(super) mod download;
+pub(super) mod embedded;
+pub(super) mod recipe;
+
+use crate::host::cache::Cache;
+use crate::host::home::Home;
+use crate::host::memory_cache::MemoryCache;
+use crate::model::digest::fingerprint;
+use crate::model::error::{During, Error, Result};
+use crate::model::files::read_at_most;
+use crate::model::units::Bytes;
+use crate::sandbox::{MAX_MODULE, MappedModule, ModuleBytes, Sandbox};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+
+const BUILDS_KEPT: Bytes = Bytes::gib(1);
+const MAPPED_INTERPRETERS: usize = 16;
+
+/// How an installation is going.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress<'a> {
+    /// A step has begun, or got further.
+    #[non_exhaustive]
+    Working {
+        /// What is being done, such as `building libstdc++`.
+        step: &'a str,
+        /// How many of the step's items are done.
+        done: u64,
+        /// How many it has, or 0 if that is not known.
+        total: u64,
+    },
+    /// Nothing is being installed any more.
+    Idle,
+}
+
+pub(super) struct Store {
+    pub home: Home,
+    pub folder: PathBuf,
+    pub builds: Cache,
+    /// Runs interpreters, when they compile or are set up.
+    pub sandbox: Sandbox,
+    interpreters: MemoryCache<PathBuf, Arc<MappedModule>>,
+    pub observer: Arc<dyn Fn(Progress<'_>) + Send + Sync>,
+}
+
+impl Store {
+    pub(super) fn open(home: &Home) -> Result<Self> {
+        Ok(Store {
+            home: home.clone(),
+            folder: home.private_folder("toolchains")?,
+            builds: Cache::open(home, "builds", BUILDS_KEPT)?,
+            sandbox: Sandbox::new(home)?,
+            interpreters: MemoryCache::new(MAPPED_INTERPRETERS),
+            observer: Arc::new(|_| {}),
+        })
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.folder.join(name).is_dir()
+    }
+
+    /// The folder of a part, which `make` fills if the part is missing.
+    pub(super) fn part(&self, name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        let folder = self.folder.join(name);
+        if self.has(name) {
+            return Ok(folder);
+        }
+        let made = self.lock(name).and_then(|_lock| {
+            if self.has(name) {
+                return Ok(());
+            }
+            let scratch = self.home.scratch()?;
+            let draft = scratch.path().join(name);
+            fs::create_dir(&draft).during("create", &draft)?;
+            make(&draft)?;
+            fs::rename(&draft, &folder).during("create", &folder)
+        });
+        (self.observer)(Progress::Idle);
+        made.map(|()| folder)
+    }
+
+    /// The module in an installed file, with attached files or an extension after it.
+    pub(super) fn append_to(&self, interpreter: &Path, sections: Vec<u8>) -> Result<ModuleBytes> {
+        let map = || self.sandbox.map(interpreter).map(|mapped| (Arc::new(mapped), 0));
+        Ok(ModuleBytes::appended(self.interpreters.get(&interpreter.to_owned(), map)?, sections))
+    }
+
+    pub(super) fn announce(&self, step: &str, done: usize, total: usize) {
+        (self.observer)(Progress::Working { step, done: done as u64, total: total as u64 });
+    }
+
+    fn lock(&self, name: &str) -> Result<File> {
+        let path = self.folder.join(format!("{name}.lock"));
+        let file = File::create(&path).during("create", &path)?;
+        if file.try_lock().is_err() {
+            self.announce("waiting for another set-up", 0, 0);
+            file.lock().during("lock", &path)?;
+        }
+        Ok(file)
+    }
+}
+
+impl std::fmt::Debug for Store {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.folder.fmt(f)
+    }
+}
+
+/// The name of a part, or a toolchain id: its kind, and a digest of all that goes into it.
+pub(super) fn part_name(kind: &str, recipe: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    format!("{kind}-{}", &fingerprint(recipe)[..12])
+}
+
+/// Runs a step of an installation. Its input is ours, so it needs no confinement.
+pub(super) fn run_step(what: &str, command: &mut Command) -> Result<()> {
+    output_of(what, command).map(drop)
+}
+
+pub(super) fn output_of(what: &str, command: &mut Command) -> Result<String> {
+    let output = command.stdin(Stdio::null()).output().during("start", command.get_program())?;
+    if output.status.success() {
+        return Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned());
+    }
+    let messages = String::from_utf8_lossy(&output.stderr);
+    let cause = messages.lines().find(|line| line.to_lowercase().contains("error")).or(messages.lines().last());
+    Err(Error::Toolchain(format!("cannot {what}: {}", cause.map_or(output.status.to_string(), str::to_owned))))
+}
+
+pub(super) fn write_file(path: &Path, content: &[u8]) -> Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, content)).during("write", path)
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    read_at_most(path, MAX_MODULE)
+}
+
+/// Every file's path from `folder`, with `/` between the parts, in the same order on every host.
+pub(super) fn files_below(folder: &Path) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry.during("list", folder)?;
+        let name = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy().replace('\\', "/");
+        names.extend(entry.file_type().is_file().then_some(name));
+    }
+    Ok(names)
+}
+
+/// Copies the files whose paths from the folder `from` are wanted.
+pub(super) fn copy_tree(from: &Path, to: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
+    let names = files_below(from)?;
+    names
+        .iter()
+        .filter(|name| is_wanted(name))
+        .try_for_each(|name| write_file(&to.join(name), &read_file(&from.join(name))?))
+}

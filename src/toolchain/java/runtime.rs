@@ -1,0 +1,56 @@
+//! The sources under `guests/runtime/java`.
+
+use crate::toolchain::install::embedded::{Embedded, embedded};
+
+/// What programs can import, in the sandbox and natively.
+pub(super) const API: Embedded = embedded!["java/api/fuelgauge/Regions.java"];
+pub(super) const OFFERED: Embedded = embedded!["java/offered.txt"];
+/// The allocator and all else that a virtual machine would provide, and the patches of the JDK's classes.
+pub(super) const LIBRARY: Embedded = embedded![
+    "java/library/fuelgauge/runtime/AnnotationObject.java",
+    "java/library/fuelgauge/runtime/ArrayOperations.java",
+    "java/library/fuelgauge/runtime/Boxes.java",
+    "java/library/fuelgauge/runtime/Collector.java",
+    "java/library/fuelgauge/runtime/CommonLibrary.java",
+    "java/library/fuelgauge/runtime/DescriptorChannel.java",
+    "java/library/fuelgauge/runtime/Descriptors.java",
+    "java/library/fuelgauge/runtime/Faults.java",
+    "java/library/fuelgauge/runtime/Heap.java",
+    "java/library/fuelgauge/runtime/Host.java",
+    "java/library/fuelgauge/runtime/Launcher.java",
+    "java/library/fuelgauge/runtime/Locales.java",
+    "java/library/fuelgauge/runtime/Members.java",
+    "java/library/fuelgauge/runtime/Memory.java",
+    "java/library/fuelgauge/runtime/Numbers.java",
+    "java/library/fuelgauge/runtime/Patterns.java",
+    "java/library/fuelgauge/runtime/Replacement.java",
+    "java/library/fuelgauge/runtime/Scheduler.java",
+    "java/library/fuelgauge/runtime/Stack.java",
+    "java/library/fuelgauge/runtime/Subtypes.java",
+    "java/library/fuelgauge/runtime/Traces.java",
+    "java/library/fuelgauge/runtime/Types.java",
+    "java/library/fuelgauge/runtime/Wasi.java",
+    "java/library/java/io/FilePatches.java",
+    "java/library/java/lang/Boot.java",
+    "java/library/java/lang/ClassPatch.java",
+    "java/library/java/lang/Concatenation.java",
+    "java/library/java/lang/ObjectPatches.java",
+    "java/library/java/lang/ThreadPatch.java",
+    "java/library/java/lang/invoke/HandlePatches.java",
+    "java/library/java/lang/ref/ReferencePatches.java",
+    "java/library/java/lang/reflect/Mirrors.java",
+    "java/library/java/nio/charset/CharsetPatch.java",
+    "java/library/java/nio/file/FilesPatch.java",
+    "java/library/java/security/SecurityPatches.java",
+    "java/library/java/text/LocalePatches.java",
+    "java/library/java/time/zone/ZoneRulesProviderPatch.java",
+    "java/library/java/util/ScannerPatch.java",
+    "java/library/java/util/UtilityPatches.java",
+    "java/library/java/util/concurrent/PoolPatches.java",
+    "java/library/jdk/internal/misc/MachinePatches.java",
+    "java/library/jdk/internal/ref/CleanerFactoryPatch.java",
+    "java/library/jdk/internal/vm/SharedThreadContainerPatch.java",
+    "java/library/sun/nio/fs/FileSystemPatches.java",
+    "java/library/sun/security/provider/Digests.java",
+    "java/library/sun/util/locale/provider/CalendarPatches.java",
+];

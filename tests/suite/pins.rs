@@ -1,0 +1,69 @@
+//! Under one toolchain id, a source gives the same module in every version and on every machine.
+//!
+//! A pin may change only together with its id. A new hash under the old id breaks that promise: raise the version of
+//! whatever part made the difference.
+
+use crate::support::*;
+use fuelgauge::{Bytes, CostModel, Fuel, Submission, TimeLimit};
+
+fn assert_pinned(example: &str, toolchain: &str, start_of_hash: &str) {
+    let program = program(&Submission::from_path(repository("guests/examples").join(example), None).unwrap());
+    let report = program.run(&options(|it| it.limits.time = TimeLimit::Fuel(Fuel(1)))).unwrap().report;
+    let provenance = report.provenance.unwrap();
+    assert_eq!(provenance.toolchain.unwrap(), toolchain);
+    assert_eq!(&provenance.module_sha256.unwrap()[..start_of_hash.len()], start_of_hash);
+}
+
+#[test]
+fn a_c_source_keeps_its_module() {
+    assert_pinned("growth/numbers.c", "zig-0.17.1-gnu17-O2-b730d74abfa5", "99ba926aa3a7d7e7");
+}
+
+#[test]
+fn a_cpp_source_keeps_its_module() {
+    assert_pinned("medley/medley.cpp", "zig-0.17.1-gnu++20-O2-f8aef9ce9cbe", "e3d95b8d72855f99");
+}
+
+#[test]
+#[ignore = "builds CPython"]
+fn a_python_source_keeps_its_module() {
+    assert_pinned("medley/medley.py", "python-3.13.5-e97754a035e4", "ebcee734b523bcbb");
+}
+
+#[test]
+#[ignore = "builds Rust's library for the guest, and needs rustc 1.95.0"]
+fn a_rust_source_keeps_its_module() {
+    assert_pinned("medley/medley.rs", "rustc-1.95.0-2021-O2-70397ec10f7b", "b7838f61b2abdf8a");
+}
+
+#[test]
+#[ignore = "installs Go"]
+fn a_go_source_keeps_its_module() {
+    assert_pinned("medley/medley.go", "go-1.26.3-56aab57eaf47", "d45ca2f3c1292b0c");
+}
+
+#[test]
+#[ignore = "builds QuickJS"]
+fn a_javascript_source_keeps_its_module() {
+    assert_pinned("medley/medley.js", "quickjs-0.18.0-e470701877d9", "8863a852ed5d2b3e");
+}
+
+fn assert_figures(example: &str, fuel: u64, memory: u64) {
+    let program = program(&Submission::from_path(repository("guests/examples").join(example), None).unwrap());
+    let report = program.run(&options(|it| it.cost_model = CostModel::V1)).unwrap().report;
+    assert_eq!((report.fuel, report.memory_bytes), (Some(Fuel(fuel)), Some(Bytes(memory))));
+}
+
+#[test]
+#[ignore = "installs a JDK"]
+fn a_java_source_keeps_its_module_and_its_figures() {
+    assert_pinned("medley/medley.java", "openjdk-25.0.2-d87a80a8b2a8", "841b6b4d8aa5794b");
+    assert_figures("medley/medley.java", 3_304_914_877, 16_915_264);
+}
+
+#[test]
+#[ignore = "installs a JDK and Kotlin"]
+fn a_kotlin_source_keeps_its_module_and_its_figures() {
+    assert_pinned("medley/medley.kt", "kotlin-2.3.20-de29518c1611", "7984d86b62f051d4");
+    assert_figures("medley/medley.kt", 3_701_174_012, 18_881_280);
+}
