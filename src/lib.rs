@@ -44,6 +44,6 @@ pub use model::stats::Summary;
 pub use model::units::{Bytes, Fuel, Span};
 pub use sandbox::{
     AppliedLimits, CostModel, FunctionFuel, HostUse, Input, MemoryUse, Moment, Outcome, Profile, Program, Provenance,
-    Report, RunOptions, Sandbox, Status, Tuning,
+    Report, RunOptions, Sandbox, Stalls, Status, Tuning,
 };
 pub use toolchain::{CompileError, CompileOptions, Language, Module, Optimization, Progress, Submission, Toolchain};

@@ -3,9 +3,11 @@
 mod java;
 mod judging;
 mod languages;
+mod pairs;
 mod programs;
 mod sandbox;
 mod serving;
+mod spinning;
 mod support;
 
 criterion::criterion_group!(
@@ -23,6 +25,8 @@ criterion::criterion_group!(
     programs::new_source,
     programs::speed_and_fairness,
     programs::profiling,
+    pairs::against_native,
+    spinning::every_operator_and_call,
     serving::small_runs,
     serving::large_output,
     serving::long_batch

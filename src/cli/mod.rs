@@ -2,6 +2,7 @@
 
 mod batch;
 mod build;
+mod calibrate;
 mod compare;
 mod flags;
 mod judge;
@@ -44,6 +45,7 @@ enum Command {
     Setup(setup::Setup),
     Native(native::Native),
     Compare(Box<compare::Compare>),
+    Calibrate(calibrate::Calibrate),
     Monitor(monitor::Monitor),
     Judge(Box<judge::Judge>),
     Verify(Box<verify::Verify>),
@@ -100,6 +102,7 @@ fn execute() -> Exit {
             Command::Setup(command) => command.execute(),
             Command::Native(command) => command.execute(),
             Command::Compare(command) => command.execute(),
+            Command::Calibrate(command) => command.execute(),
             Command::Monitor(command) => command.execute(),
             Command::Judge(command) => command.execute(),
             Command::Verify(command) => command.execute(),

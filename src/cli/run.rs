@@ -7,6 +7,7 @@ use super::profiling::ProfileFlags;
 use super::programs::{self, Loaded};
 use crate::experiment::Baseline;
 use crate::model::amount::parse_duration;
+use crate::model::units::grouped;
 use crate::{Fuel, Home, Input, Outcome, Report, RunOptions, Sandbox, Span, Status, bundle};
 use anyhow::{Context, Result};
 use std::io::{self, IsTerminal};
@@ -200,6 +201,13 @@ pub fn summary(report: &Report) -> String {
         let stack = memory.stack_bytes;
         lines.push(format!("  fuel    {fuel}"));
         lines.push(format!("  time    {} (virtual)", Span(time)));
+        if let Some(stalls) = report.stalls {
+            let share = |part: Fuel| format!("{:.0}%", (100.0 * part.0 as f64 / fuel.0.max(1) as f64).min(100.0));
+            let misses = format!("{} cache misses ({})", grouped(stalls.cache_misses), share(stalls.cache_fuel));
+            let wrong =
+                format!("{} mispredictions ({})", grouped(stalls.mispredictions), share(stalls.misprediction_fuel));
+            lines.push(format!("  stalls  {misses}, {wrong}"));
+        }
         lines.push(format!("  memory  {total} (heap {heap}, static {fixed}, stack {stack})"));
         lines.extend(memory.touched_bytes.map(|touched| format!("  touched {touched}")));
     }

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod batch;
+mod calibration;
 mod compare;
 mod comparison;
 mod load;
@@ -10,6 +11,7 @@ mod scale;
 
 pub use baseline::{Baseline, Standing};
 pub use batch::{Batch, Tally};
+pub use calibration::Calibration;
 pub use compare::Compare;
 pub use comparison::{Comparison, Figures, Method, ProgramComparison, RegionComparison};
 pub use scale::{Class, Crossover, Finding, Growth, Point, ProgramGrowth, Scale, Scaling, Sizes};

@@ -15,6 +15,11 @@ impl fmt::Display for Fuel {
     }
 }
 
+/// A count with a comma between its thousands, as fuel is shown.
+pub(crate) fn grouped(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}
+
 impl FromStr for Fuel {
     type Err = String;
 

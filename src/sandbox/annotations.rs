@@ -1,5 +1,6 @@
-//! Custom sections in which a toolchain tells the sandbox what the rest of a module cannot say.
+//! The ways in which a toolchain tells the sandbox what the rest of a module cannot say.
 
+use super::cost::Work;
 use crate::model::units::Bytes;
 use wasm_encoder::{CustomSection, Encode};
 use wasmparser::BinaryReader;
@@ -71,4 +72,15 @@ impl OversizedData {
         // The bound leaves room for sums with this size.
         Some(OversizedData(Bytes(u64::from_le_bytes(data.try_into().ok()?).min(u64::MAX / 2))))
     }
+}
+
+/// The work that a guest's library declares by an `i32.xor` of a count with this constant, whose result it drops.
+///
+/// The C++ streams take short cuts, and so declare what libstdc++ would have done besides. A declaration only ever adds
+/// fuel, so a program gains nothing by making its own. `short_cuts.cpp` has the same numbers.
+pub(super) fn native_work(constant: u32) -> Option<Work> {
+    const FIRST_TAG: u32 = 0x6675_6501;
+    use Work::*;
+    let declared = [StreamRead, StreamByte, SyncedByte, StreamWrite, SyncedWrite, StreamDecimal];
+    declared.get(constant.wrapping_sub(FIRST_TAG) as usize).copied()
 }

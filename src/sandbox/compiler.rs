@@ -20,7 +20,7 @@ const BOUNDS: Bounds = Bounds { cpu_time: Duration::from_secs(120), memory: Byte
 const MOST_THREADS: usize = 4;
 const REJECTED: i32 = 65;
 
-pub(super) fn compile(metered: &[u8], tuning: Tuning, home: &Home) -> Result<Vec<u8>> {
+pub(super) fn compile(metered: &[u8], tuning: Tuning, counts_fuel: bool, home: &Home) -> Result<Vec<u8>> {
     let executable = own_executable()?;
     let mut input = temporary_file()?;
     let mut output = temporary_file()?;
@@ -28,7 +28,7 @@ pub(super) fn compile(metered: &[u8], tuning: Tuning, home: &Home) -> Result<Vec
     let threads = crate::host::parallel::cores().get().min(MOST_THREADS);
     let mut command = Command::new(&executable);
     command
-        .env(REQUEST, format!("{} {} {}", tuning.optimize, tuning.copy_on_write, tuning.interpret))
+        .env(REQUEST, format!("{} {} {} {counts_fuel}", tuning.optimize, tuning.copy_on_write, tuning.interpret))
         .env("RAYON_NUM_THREADS", threads.to_string())
         .env("FUELGAUGE_HOME", home.path())
         .env("RUST_BACKTRACE", "0")
@@ -51,20 +51,21 @@ pub(super) fn compile(metered: &[u8], tuning: Tuning, home: &Home) -> Result<Vec
 /// In a process that was started as the compiler, does that work and exits.
 pub(crate) fn compile_if_asked() {
     let Ok(request) = std::env::var(REQUEST) else { return };
-    let [optimize, copy_on_write, interpret] = [0, 1, 2].map(|word| request.split(' ').nth(word) == Some("true"));
+    let [optimize, copy_on_write, interpret, counts_fuel] =
+        [0, 1, 2, 3].map(|word| request.split(' ').nth(word) == Some("true"));
     let tuning = Tuning { optimize, copy_on_write, interpret };
     // The main thread's stack is small on some systems.
-    let served = std::thread::spawn(move || serve(tuning)).join();
+    let served = std::thread::spawn(move || serve(tuning, counts_fuel)).join();
     if let Ok(Err(error)) = &served {
         let _ = write!(io::stderr(), "{}", error.root_cause());
     }
     std::process::exit(if matches!(served, Ok(Ok(()))) { 0 } else { REJECTED });
 }
 
-fn serve(tuning: Tuning) -> wasmtime::Result<()> {
+fn serve(tuning: Tuning, counts_fuel: bool) -> wasmtime::Result<()> {
     let mut metered = Vec::new();
     io::stdin().read_to_end(&mut metered)?;
-    let mut config = config(tuning);
+    let mut config = config(tuning, counts_fuel);
     config.enable_incremental_compilation(Arc::new(FunctionCache::open(&Home::from_env()?)?))?;
     let artifact = wasmtime::Engine::new(&config)?.precompile_module(&metered)?;
     io::stdout().write_all(&artifact)?;

@@ -3,7 +3,7 @@
 use super::compiler;
 use super::extension::LinkedExtension;
 use super::guest::{self, Guest};
-use super::instrument::{Gauge, MEMORY_EXPORT, Metering, TOUCHED_EXPORT, instrument};
+use super::instrument::{Gauge, MEMORY_EXPORT, Metering, TOUCHED_EXPORT, instrument, ledger};
 use super::module_bytes::{MappedModule, Survey};
 use super::shape::Shape;
 use super::tuning::{Tuning, config};
@@ -42,9 +42,12 @@ struct Shared {
     home: Home,
     cache: Cache,
     tuning: Tuning,
-    linkers: Mutex<HashMap<NativeStack, Arc<Linker<Guest>>>>,
+    linkers: Mutex<HashMap<EngineKind, Arc<Linker<Guest>>>>,
     interpreters: MemoryCache<String, Arc<Code>>,
 }
+
+/// What sets one engine apart from another: its stack, and whether wasmtime counts fuel in it.
+type EngineKind = (NativeStack, bool);
 
 /// The size of the real stack that a guest runs on. wasmtime fixes it for each engine, so there are few sizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,6 +93,7 @@ pub(super) struct Linked {
     pub pre: InstancePre<Guest>,
     pub memory: Option<ModuleExport>,
     pub touched_map: Option<ModuleExport>,
+    pub ledger: Option<ModuleExport>,
     pub gauges: Vec<ModuleExport>,
 }
 
@@ -151,12 +155,13 @@ impl Sandbox {
     }
 
     pub(super) fn link(&self, wasm: &[u8], code: &Code, metering: Metering, stack: NativeStack) -> Result<Linked> {
-        let linker = self.linker(stack)?;
+        let linker = self.linker(stack, !metering.has_ledger())?;
         let module = self.native_code(linker.engine(), wasm, code, metering)?;
         Ok(Linked {
             pre: linker.instantiate_pre(&module).map_err(host_error)?,
             memory: module.get_export_index(MEMORY_EXPORT),
             touched_map: module.get_export_index(TOUCHED_EXPORT),
+            ledger: module.get_export_index(ledger::EXPORT),
             gauges: Gauge::ALL.iter().filter_map(|gauge| module.get_export_index(&gauge.name())).collect(),
         })
     }
@@ -169,19 +174,19 @@ impl Sandbox {
         metering: Metering,
         stack: NativeStack,
     ) -> Result<LinkedExtension> {
-        let linker = self.linker(stack)?;
+        let linker = self.linker(stack, !metering.has_ledger())?;
         LinkedExtension::new(self.native_code(linker.engine(), wasm, code, metering)?, base.pre.module(), linker)
     }
 
-    fn linker(&self, stack: NativeStack) -> Result<Arc<Linker<Guest>>> {
+    fn linker(&self, stack: NativeStack, counts_fuel: bool) -> Result<Arc<Linker<Guest>>> {
         let mut linkers = self.0.linkers.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(linker) = linkers.get(&stack) {
+        if let Some(linker) = linkers.get(&(stack, counts_fuel)) {
             return Ok(linker.clone());
         }
-        let mut config = config(self.0.tuning);
+        let mut config = config(self.0.tuning, counts_fuel);
         config.max_wasm_stack(stack.0).async_stack_size(stack.0 + HOST_STACK.0 as usize);
         let linker = Engine::new(&config).and_then(|engine| guest::linker(&engine)).map_err(host_error)?;
-        Ok(linkers.entry(stack).or_insert(Arc::new(linker)).clone())
+        Ok(linkers.entry((stack, counts_fuel)).or_insert(Arc::new(linker)).clone())
     }
 
     fn native_code<Native>(
@@ -211,7 +216,7 @@ impl Sandbox {
         if let Some(module) = cached(&key) {
             return Ok(module);
         }
-        let artifact = compiler::compile(&metered, self.0.tuning, &self.0.home)?;
+        let artifact = compiler::compile(&metered, self.0.tuning, !metering.has_ledger(), &self.0.home)?;
         cache.put(&key, &artifact);
         load(&artifact).map_err(host_error)
     }

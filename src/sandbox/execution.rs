@@ -1,10 +1,12 @@
 //! One run, from instantiation to its report.
 
+use super::cost::Amounts;
 use super::ending::Ending;
 use super::engine::Linked;
 use super::extension::LinkedExtension;
 use super::guest::meter::{self, Meter, Watchdog};
 use super::guest::profiler::{self, Profiler};
+use super::guest::simulation::{self, Simulation};
 use super::guest::space::{self, Space};
 use super::guest::{Guest, hosted};
 use super::instrument::{ENTRY_EXPORTS, Gauge, Metering};
@@ -43,6 +45,8 @@ pub struct Outcome {
     pub(crate) signal: Option<u32>,
     /// See [`space::filled`].
     pub(crate) filled: Option<Bytes>,
+    /// See [`simulation::census`].
+    pub(crate) census: Option<Amounts>,
 }
 
 impl From<Report> for Outcome {
@@ -55,6 +59,7 @@ impl From<Report> for Outcome {
             profile: None,
             signal: None,
             filled: None,
+            census: None,
         }
     }
 }
@@ -107,14 +112,15 @@ impl Execution {
         if let Some(Err(objection)) = budget.as_ref().map(|budget| budget.check(Duration::ZERO)) {
             return Err(Error::Host(objection.to_string()));
         }
-        let &RunOptions { cost_model, touched, profile, .. } = options;
+        let &RunOptions { cost_model, touched, profile, census, .. } = options;
         let checks_floor = program.is_interpreted();
-        let metering = Metering { cost_model, touched, profile, checks_floor };
+        let metering = Metering { cost_model, touched, profile, checks_floor, census };
         let (linked, extension) = program.linked(metering, &limits)?;
         let watchdog = Watchdog { started: Instant::now(), patience: options.patience(&limits), budget };
         let guest = Guest {
             prices: options.cost_model.prices(),
             meter: Meter { limit: limits.fuel, watchdog },
+            simulation: cost_model.work_prices().map(Simulation::new),
             space: Space::new(&program.0.code.shape, program.initial_memory(), limits, !checks_floor),
             system: System::new(
                 &program.0.wasm,
@@ -175,7 +181,9 @@ impl Execution {
     pub(super) async fn run(&mut self) -> wasmtime::Result<()> {
         let store = &mut self.store;
         store.data().space.static_data_fits()?;
-        store.set_fuel(u64::MAX)?;
+        if !self.metering.has_ledger() {
+            store.set_fuel(u64::MAX)?;
+        }
         store.data_mut().sizing_memory = true;
         let instance = self.linked.pre.instantiate_async(&mut *store).await?;
         let extension = match &self.extension {
@@ -183,11 +191,13 @@ impl Execution {
             None => None,
         };
         let mut export = |index| instance.get_module_export(&mut *store, index);
-        let memories =
-            [&self.linked.memory, &self.linked.touched_map].map(|index| export(index.as_ref()?)?.into_memory());
+        let [memory, touched_map, ledger] = [&self.linked.memory, &self.linked.touched_map, &self.linked.ledger]
+            .map(|index| export(index.as_ref()?)?.into_memory());
         let gauges = self.linked.gauges.iter().filter_map(|index| export(index)?.into_global()).collect();
         let guest = store.data_mut();
-        [guest.memory, guest.touched_map] = memories;
+        guest.memory = memory;
+        guest.touched_map = touched_map;
+        guest.simulation.iter_mut().for_each(|simulation| simulation.ledger = ledger);
         guest.gauges = gauges;
         guest.sizing_memory = false;
         meter::start(&mut store.as_context_mut())?;
@@ -214,6 +224,7 @@ impl Execution {
         }
         let touched = self.metering.touched.then(|| space::touched(&context));
         let filled = self.counts_filled.then(|| space::filled(&context));
+        let census = simulation::census(&mut context);
         let live_peak = space::live_peak(&mut context);
         let mut guest = self.store.into_data();
         let error = match guest.system.flush() {
@@ -230,6 +241,7 @@ impl Execution {
             report.exit_code = ending.exit_code;
             report.fuel = Some(fuel);
             report.time_ns = Some(nanos(model.time(fuel)));
+            report.stalls = guest.simulation.as_ref().map(Simulation::stalls);
             report.memory_bytes = Some(total);
             report.memory = Some(parts);
             (report.regions, report.warnings) = guest.system.regions(fuel);
@@ -248,7 +260,7 @@ impl Execution {
         });
         self.program.0.origin.stamp(&mut report);
         let (stdout, stderr, files) = guest.system.into_remains();
-        Outcome { report, stdout, stderr, files, profile, signal: ending.signal, filled }
+        Outcome { report, stdout, stderr, files, profile, signal: ending.signal, filled, census }
     }
 }
 

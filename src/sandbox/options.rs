@@ -87,6 +87,8 @@ pub struct RunOptions {
     pub watchdog: Option<Duration>,
     /// Whether the outcome says how much of memory is filled at the end.
     pub(crate) filled: bool,
+    /// Whether the outcome says how often each kind of work was done.
+    pub(crate) census: bool,
     /// What the real time of the run is taken from.
     pub(crate) budget: Option<Budget>,
 }

@@ -1,6 +1,7 @@
 //! Where a run's fuel went, and when its memory grew.
 
-use crate::model::units::{Bytes, Fuel};
+use super::stalls::Stalls;
+use crate::model::units::{Bytes, Fuel, grouped};
 use crate::render::plot::{self, LinePanel};
 use crate::render::table::{Cell, Table};
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,6 +21,7 @@ pub(super) struct Node {
     pub caller: Option<usize>,
     pub name: String,
     pub fuel: u64,
+    pub stalls: Option<Stalls>,
 }
 
 /// The fuel of one function, over all its calls.
@@ -32,6 +34,8 @@ pub struct FunctionFuel {
     pub own: Fuel,
     /// With all that it called.
     pub total: Fuel,
+    /// Those of its own code, if the cost model has any.
+    pub stalls: Option<Stalls>,
 }
 
 /// The high-water marks of memory at one point of a run.
@@ -56,46 +60,64 @@ impl Profile {
     }
 
     /// Each stack that used fuel, from its innermost function out.
-    fn stacks(&self) -> impl Iterator<Item = (Vec<&str>, u64)> {
+    fn stacks(&self) -> impl Iterator<Item = (Vec<&str>, &Node)> {
         self.nodes.iter().filter(|node| node.fuel > 0).map(|node| {
             let frames = std::iter::successors(Some(node), |node| Some(&self.nodes[node.caller?]));
-            (frames.map(|frame| frame.name.as_str()).collect(), node.fuel)
+            (frames.map(|frame| frame.name.as_str()).collect(), node)
         })
     }
 
     /// The costliest first, by their own fuel.
     pub fn functions(&self) -> Vec<FunctionFuel> {
-        let mut sums = BTreeMap::<&str, (u64, u64)>::new();
-        for (frames, fuel) in self.stacks() {
-            sums.entry(frames[0]).or_default().0 += fuel;
-            BTreeSet::from_iter(frames).into_iter().for_each(|name| sums.entry(name).or_default().1 += fuel);
+        let mut functions = BTreeMap::new();
+        for (frames, node) in self.stacks() {
+            for name in BTreeSet::from_iter(frames) {
+                let stalls = node.stalls.map(|_| Stalls::default());
+                let unused = || FunctionFuel { name: name.into(), own: Fuel(0), total: Fuel(0), stalls };
+                let function = functions.entry(name).or_insert_with(unused);
+                function.total.0 += node.fuel;
+                if name == node.name {
+                    function.own.0 += node.fuel;
+                    function.stalls = function.stalls.zip(node.stalls).map(|(sum, more)| sum.plus(more));
+                }
+            }
         }
-        let function =
-            |(name, (own, total)): (&str, _)| FunctionFuel { name: name.into(), own: Fuel(own), total: Fuel(total) };
-        let mut functions: Vec<_> = sums.into_iter().map(function).collect();
+        let mut functions: Vec<_> = functions.into_values().collect();
         functions.sort_by_key(|function| std::cmp::Reverse(function.own));
         functions
     }
 
-    /// The `rows` costliest functions for a terminal, and the rest in one more row.
+    /// The `rows` costliest functions for a terminal, and the rest in one more row. Each share is of the whole run.
     pub fn table(&self, rows: usize) -> String {
         const NAME_WIDTH: usize = 72;
         let functions = self.functions();
-        let mut table = Table::new(["own fuel", "own", "with callees", "function"]);
+        let has_stalls = functions.iter().any(|function| function.stalls.is_some());
+        let stall_titles = ["misses", "cache", "mispredictions", "branches"].into_iter().filter(|_| has_stalls);
+        let mut table =
+            Table::new(["own fuel", "own", "with callees"].into_iter().chain(stall_titles).chain(["function"]));
         let sum = |functions: &[FunctionFuel]| Fuel(functions.iter().map(|function| function.own.0).sum());
         let whole = sum(&functions).0 as f64;
         let share = |fuel: Fuel| format!("{:.1}%", 100.0 * fuel.0 as f64 / whole);
-        let mut push = |own: Fuel, total: Option<Fuel>, name: String| {
-            let figures = [Some(own.to_string()), Some(share(own)), total.map(share)].map(Cell::figure);
-            table.push(figures.into_iter().chain([Cell::Text(name)]));
+        let mut push = |own: Fuel, total: Option<Fuel>, stalls: Option<Stalls>, name: String| {
+            let figures = [own.to_string(), share(own), total.map(share).unwrap_or_default()];
+            let stall_figures = stalls.into_iter().flat_map(|it| {
+                [
+                    grouped(it.cache_misses),
+                    share(it.cache_fuel),
+                    grouped(it.mispredictions),
+                    share(it.misprediction_fuel),
+                ]
+            });
+            table.push(figures.into_iter().chain(stall_figures).map(Cell::Figure).chain([Cell::Text(name)]));
         };
         let (shown, rest) = functions.split_at(rows.min(functions.len()));
-        for FunctionFuel { name, own, total } in shown {
+        for FunctionFuel { name, own, total, stalls } in shown {
             let cut = if name.chars().count() > NAME_WIDTH { "..." } else { "" };
-            push(*own, Some(*total), name.chars().take(NAME_WIDTH).chain(cut.chars()).collect());
+            push(*own, Some(*total), *stalls, name.chars().take(NAME_WIDTH).chain(cut.chars()).collect());
         }
         if !rest.is_empty() {
-            push(sum(rest), None, format!("{} more", rest.len()));
+            let stalls = rest.iter().filter_map(|function| function.stalls).reduce(Stalls::plus);
+            push(sum(rest), None, stalls, format!("{} more", rest.len()));
         }
         table.text()
     }
@@ -103,9 +125,9 @@ impl Profile {
     /// A line such as `main;solve 1234` for each stack, as flame graph tools and speedscope read them.
     pub fn folded(&self) -> String {
         let mut sums = BTreeMap::<String, u64>::new();
-        for (frames, fuel) in self.stacks() {
+        for (frames, node) in self.stacks() {
             let frames: Vec<_> = frames.iter().rev().map(|name| name.replace(';', ",")).collect();
-            *sums.entry(frames.join(";")).or_default() += fuel;
+            *sums.entry(frames.join(";")).or_default() += node.fuel;
         }
         sums.into_iter().map(|(stack, fuel)| format!("{stack} {fuel}\n")).collect()
     }

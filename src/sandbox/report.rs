@@ -1,6 +1,7 @@
 //! What a run leaves behind.
 
 use super::cost::CostModel;
+use super::stalls::Stalls;
 use crate::model::regions::Region;
 use crate::model::units::{Bytes, Fuel};
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,9 @@ pub struct Report {
     /// `fuel` as virtual time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_ns: Option<u64>,
+    /// What the simulated processor waited for, if the cost model has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stalls: Option<Stalls>,
     /// Static data, heap and stack, each at its peak. The memory limit applies to this figure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory_bytes: Option<Bytes>,
@@ -71,6 +75,7 @@ impl Report {
             exit_code: None,
             fuel: None,
             time_ns: None,
+            stalls: None,
             memory_bytes: None,
             memory: None,
             output_bytes: None,

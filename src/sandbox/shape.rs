@@ -1,6 +1,7 @@
 //! Checks that a module is a WASI command, and learns what metering needs to know of it.
 
 use super::annotations::OversizedData;
+use super::cost::{Work, stands_for};
 use super::wasi;
 use crate::model::error::{Error, Result};
 use crate::model::text::printable;
@@ -62,6 +63,8 @@ pub(super) struct FunctionShape {
     pub frame_cost: u64,
     /// A checksum of its name. Unlike its index this is the same in every module, so its native code can be shared.
     pub label: u32,
+    /// The one native operation whose work it does, if there is one.
+    pub stands_for: Option<Work>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -124,7 +127,7 @@ impl Shape {
             match validator.payload(&payload)? {
                 ValidPayload::Func(function, body) => {
                     let validator = function.into_validator(Default::default());
-                    shape.functions.push(measure(validator, &body, &mut clues)?);
+                    shape.functions.push(measure(wasm, validator, &body, &mut clues)?);
                 }
                 ValidPayload::End(types) => {
                     shape.entry = check_entry(entry, &types)?;
@@ -237,6 +240,7 @@ impl StackClues {
 }
 
 fn measure(
+    wasm: &[u8],
     mut validator: FuncValidator<ValidatorResources>,
     body: &FunctionBody<'_>,
     clues: &mut StackClues,
@@ -275,7 +279,8 @@ fn measure(
     operators.finish()?;
     clues.carved.extend(first_global.filter(|_| has_alloca && !sets_global));
     let slots = u64::from(locals) + vectors as u64 + u64::from(held_across_calls);
-    Ok(FunctionShape { body: body.range(), locals, frame_cost: FRAME_BASE + FRAME_SLOT * slots, label: 0 })
+    let frame_cost = FRAME_BASE + FRAME_SLOT * slots;
+    Ok(FunctionShape { body: body.range(), locals, frame_cost, label: 0, stands_for: stands_for(wasm, body)? })
 }
 
 fn constant(expression: &ConstExpr<'_>) -> Option<u32> {

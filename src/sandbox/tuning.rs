@@ -25,7 +25,8 @@ impl Default for Tuning {
     }
 }
 
-pub(super) fn config(tuning: Tuning) -> Config {
+/// `counts_fuel` is false for code that counts for itself.
+pub(super) fn config(tuning: Tuning, counts_fuel: bool) -> Config {
     let mut config = Config::new();
     config
         .wasm_features(WasmFeatures::all(), false)
@@ -33,7 +34,7 @@ pub(super) fn config(tuning: Tuning) -> Config {
         // These two are for the code that metering adds. Guests are checked without them.
         .wasm_multi_memory(true)
         .wasm_branch_hinting(true)
-        .consume_fuel(true)
+        .consume_fuel(counts_fuel)
         .operator_cost(nops_only())
         .cranelift_opt_level(if tuning.optimize { OptLevel::Speed } else { OptLevel::None })
         .memory_init_cow(tuning.copy_on_write)

@@ -38,6 +38,14 @@ struct StdioFile {
     int descriptor, mode, flushes_at;
 };
 
+// What libstdc++ would have done besides. The numbers are those of `native_work` in the sandbox.
+enum Work { stream_read = 0x66756501, stream_byte, synced_byte, stream_write, synced_write, stream_decimal };
+
+// The cost model charges for the work, and the processor does nothing.
+template <Work work> [[gnu::always_inline]] void declare(uint32_t times = 1) {
+    asm volatile("local.get %0\n\ti32.const %1\n\ti32.xor\n\tdrop" : : "r"(times), "i"(work));
+}
+
 StdioFile &inside(FILE *file) { return *reinterpret_cast<StdioFile *>(file); }
 bool is_space(char letter) { return letter == ' ' || static_cast<unsigned>(letter - '\t') < 5; }
 bool has_plain_locale(const ios &stream) { return stream._M_ios_locale._M_impl == locale::_S_classic; }
@@ -49,8 +57,12 @@ struct Window {
 
     // The buffer that is in step with stdio keeps the last letter that it gave, for `unget`.
     void consume_to(char *next) const {
-        if (position == &inside(stdin).read_position && next != *position)
+        if (position != &inside(stdin).read_position) {
+            declare<stream_byte>(next - *position);
+        } else if (next != *position) {
+            declare<synced_byte>(next - *position);
             buf_cin_sync._M_unget_buf = static_cast<unsigned char>(next[-1]);
+        }
         *position = next;
     }
 };
@@ -66,6 +78,7 @@ Window unread_stdin() { return {&inside(stdin).read_position, inside(stdin).read
 
 [[gnu::always_inline]] Window readable(ios &stream) {
     if (!stream.good()) return {};
+    declare<stream_read>();
     if (stream.tie() && !is_idle(*stream.tie())) stream.tie()->flush();
     streambuf *buffer = stream.rdbuf();
     return buffer == &buf_cin_sync ? unread_stdin() : Window{&buffer->_M_in_cur, buffer->_M_in_end};
@@ -134,7 +147,11 @@ bool append_from_stdin(istream &stream, string &text, auto find_end) {
 [[gnu::always_inline]] Window writable(ios &stream, ios::fmtflags checked = {}, ios::fmtflags wanted = {}) {
     if (!stream.good() || stream.tie() || stream.width() || (stream.flags() & (checked | ios::unitbuf)) != wanted) return {};
     streambuf *buffer = stream.rdbuf();
-    if (buffer != &buf_cout_sync) return {&buffer->_M_out_cur, buffer->_M_out_end};
+    if (buffer != &buf_cout_sync) {
+        declare<stream_write>();
+        return {&buffer->_M_out_cur, buffer->_M_out_end};
+    }
+    declare<synced_write>();
     return inside(stdout).flushes_at == EOF ? Window{&inside(stdout).write_position, inside(stdout).write_end} : Window{};
 }
 
@@ -195,6 +212,7 @@ bool __read(istream &stream, double &value) {
     if (next == input.end || !is_space(*next) || *first == '.' || next == first) return false;
     if (next - first > most_decimals || digits >> 53) return false;
     input.consume_to(next);
+    declare<stream_decimal>();
     value = (is_negative ? -1.0 : 1.0) * (static_cast<int64_t>(digits) / static_cast<double>(powers_of_ten.of[next - point]));
     return true;
 }
@@ -264,6 +282,7 @@ bool __write(ostream &stream, double value) {
     streamsize decimals = stream.precision();
     if (shift < 1 || shift > 127 || decimals < 1 || decimals > most_decimals) return false;
     if (!has_room(stream, output, 20 + most_decimals) || !has_plain_locale(stream)) return false;
+    declare<stream_decimal>();
     uint64_t whole = shift < 64 ? mantissa >> shift : 0;
     uint64_t scale = powers_of_ten.of[decimals];
     __uint128_t scaled = static_cast<__uint128_t>(mantissa - (shift < 64 ? whole << shift : 0)) * scale;

@@ -50,7 +50,12 @@ pub(super) fn fit(points: &[Point], limits: &AppliedLimits, model: CostModel) ->
     };
 
     // Each step of the heap costs fuel. That is known exactly, and grows as the heap does.
-    let work = series(FUEL, &|point, it| point.fuel.0.saturating_sub(model.growing(it.heap_bytes).0))?;
+    // A stall makes a step dearer by a bounded factor, which bends the curve where the data outgrows a cache. So the
+    // class is that of the fuel without stalls, and the predictions are for the whole.
+    let work = series(FUEL, &|point, it| {
+        let stalled = point.stalls.unwrap_or_default().fuel();
+        point.fuel.0.saturating_sub(model.growing(it.heap_bytes).0 + stalled.0)
+    })?;
     let traffic = column(&|point, _| point.input_bytes.0 + point.output_bytes.0)?;
     let mut time = Choice::of(&work.with_traffic(&traffic))?;
     if heap.possible.0 > time.best

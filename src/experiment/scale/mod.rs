@@ -132,6 +132,7 @@ fn measure(program: &Program, options: &RunOptions, size: u64) -> Result<Point> 
         message: report.message,
         fuel: report.fuel.unwrap_or_default(),
         time_ns: report.time_ns.unwrap_or_default(),
+        stalls: report.stalls,
         memory_bytes: report.memory_bytes.unwrap_or_default(),
         memory: report.memory,
         filled_bytes: filled.unwrap_or_default(),

@@ -2,7 +2,7 @@
 
 use super::class::Class;
 use crate::model::units::{Bytes, Fuel};
-use crate::sandbox::{AppliedLimits, CostModel, MemoryUse, Status};
+use crate::sandbox::{AppliedLimits, CostModel, MemoryUse, Stalls, Status};
 use serde::{Deserialize, Serialize};
 
 /// The growth of one program or more. All of it is the same on every machine.
@@ -77,6 +77,9 @@ pub struct Point {
     pub fuel: Fuel,
     /// `fuel` as virtual time.
     pub time_ns: u64,
+    /// As in a run's report.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stalls: Option<Stalls>,
     /// As in a run's report.
     pub memory_bytes: Bytes,
     /// The parts of `memory_bytes`.

@@ -4,11 +4,14 @@ mod bars;
 mod flames;
 mod growth;
 mod lines;
+mod logarithmic;
+mod scatter;
 
 pub(crate) use bars::{BarPanel, bars};
 pub(crate) use flames::flames;
 pub(crate) use growth::{Curve, GrowthPanel, growth};
 pub(crate) use lines::{LinePanel, lines};
+pub(crate) use scatter::{ScatterPanel, scatter};
 
 use plotters::coord::Shift;
 use plotters::prelude::*;

@@ -1,8 +1,15 @@
 //! Cost models: what each thing that a guest does costs in fuel. A price never changes: that takes a new model.
 
+mod processor;
+mod stand_ins;
 mod unit;
 mod v1;
 mod v2;
+mod work;
+
+pub(super) use processor::{Processor, trace_entry};
+pub(super) use stand_ins::stands_for;
+pub(crate) use work::{Amounts, Work};
 
 use crate::model::units::{Bytes, Fuel, nanos};
 use serde::{Deserialize, Serialize};
@@ -14,7 +21,7 @@ pub(super) const CHECKPOINT_INTERVAL: u64 = 400_000;
 /// Prices by size are in parts of a unit of fuel, since a byte costs less than an operator.
 pub(super) const PARTS_PER_FUEL: u64 = 16;
 
-/// A table of prices, and the constant that turns fuel into time.
+/// A set of prices, and the constant that turns fuel into time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -23,7 +30,7 @@ pub enum CostModel {
     V1,
     /// wasmtime's own count, for comparison with other tools. Host calls and growing memory are free.
     Unit,
-    /// The prices of `V1`, but changing between 32 and 64 bits is free, as it is on a 64-bit processor.
+    /// Prices for a simulated processor, with two caches and a branch predictor.
     #[default]
     V2,
 }
@@ -52,6 +59,18 @@ impl CostModel {
         Fuel(heap.0 / Bytes::kib(64).0 * self.prices().grown_page)
     }
 
+    pub(crate) fn parts_per_nanosecond(self) -> u64 {
+        self.prices().fuel_per_nanosecond * PARTS_PER_FUEL
+    }
+
+    /// The price of each kind of work in parts of fuel, if the model simulates a processor.
+    pub(crate) fn work_prices(self) -> Option<&'static Amounts> {
+        match self.prices().code {
+            CodePrices::ByOperator { .. } => None,
+            CodePrices::ByWork(prices) => Some(prices),
+        }
+    }
+
     pub(super) fn prices(self) -> &'static Prices {
         match self {
             CostModel::V1 => &v1::PRICES,
@@ -72,16 +91,29 @@ impl std::str::FromStr for CostModel {
     }
 }
 
+/// What a guest's own code costs.
+#[derive(Clone, Copy)]
+pub(super) enum CodePrices {
+    /// An operator always costs the same, and wasmtime does the counting.
+    ByOperator {
+        /// It is also told whether the last operand is a constant.
+        operator: fn(&Operator<'_>, bool) -> u8,
+        /// In parts of fuel.
+        bulk_memory_byte: u64,
+    },
+    /// The code counts for itself, and leaves a trace of its accesses and branches for a [`Processor`].
+    ByWork(&'static Amounts),
+}
+
 pub(super) struct Prices {
     name: &'static str,
     fuel_per_nanosecond: u64,
-    /// It is also told whether the last operand is a constant.
-    pub operator: fn(&Operator<'_>, bool) -> u8,
+    pub code: CodePrices,
     /// Throwing or rethrowing, besides the operator.
     pub throw: u64,
+    /// Asking for more memory, granted or not, besides the operator.
+    pub growth: u64,
     pub grown_page: u64,
-    /// In parts of fuel.
-    pub bulk_memory_byte: u64,
     /// A host call that stays in user space natively, such as reading a clock.
     pub light_call: u64,
     pub system_call: u64,

@@ -1,15 +1,15 @@
 //! wasmtime's own count: one unit of fuel for each operator that does something.
 
-use super::{PARTS_PER_FUEL, Prices};
+use super::{CodePrices, PARTS_PER_FUEL, Prices};
 use wasmparser::Operator;
 
 pub(super) static PRICES: Prices = Prices {
     name: "unit",
     fuel_per_nanosecond: 7,
-    operator,
+    code: CodePrices::ByOperator { operator, bulk_memory_byte: PARTS_PER_FUEL },
     throw: 0,
+    growth: 0,
     grown_page: 0,
-    bulk_memory_byte: PARTS_PER_FUEL,
     light_call: 0,
     system_call: 0,
     transferred_byte: 0,

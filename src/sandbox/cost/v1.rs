@@ -1,15 +1,16 @@
 //! Prices fitted to the native time of contest programs.
 
-use super::{PARTS_PER_FUEL, Prices};
+use super::work::proposal_and_name;
+use super::{CodePrices, PARTS_PER_FUEL, Prices};
 use wasmparser::Operator;
 
 pub(super) static PRICES: Prices = Prices {
     name: "v1",
     fuel_per_nanosecond: 20,
-    operator,
+    code: CodePrices::ByOperator { operator, bulk_memory_byte: PARTS_PER_FUEL },
     throw: 40_000,
+    growth: 0,
     grown_page: 920_000,
-    bulk_memory_byte: PARTS_PER_FUEL,
     light_call: 1000,
     system_call: 34_000,
     transferred_byte: 200 * PARTS_PER_FUEL,
@@ -47,16 +48,4 @@ fn operator(operator: &Operator<'_>, by_constant: bool) -> u8 {
             _ => 1,
         },
     }
-}
-
-fn proposal_and_name(operator: &Operator<'_>) -> (&'static str, &'static str) {
-    macro_rules! names {
-        ($(@$proposal:ident $name:ident $({ $($fields:tt)* })? => $visit:ident ($($arity:tt)*))*) => {
-            match operator {
-                $(Operator::$name { .. } => (stringify!($proposal), stringify!($name)),)*
-                _ => ("", ""),
-            }
-        };
-    }
-    wasmparser::for_each_operator!(names)
 }

@@ -1,14 +1,61 @@
-//! The prices of `v1`, for modules that were compiled with 64-bit pointers.
+//! Prices for a simulated processor, fitted to native time by `fuelgauge calibrate`.
 
-use super::{Prices, v1};
-use wasmparser::Operator;
+use super::work::{Amounts, Work};
+use super::{CodePrices, PARTS_PER_FUEL, Prices};
 
-pub(super) static PRICES: Prices = Prices { name: "v2", operator, ..v1::PRICES };
+pub(super) static PRICES: Prices = Prices {
+    name: "v2",
+    fuel_per_nanosecond: 20,
+    code: CodePrices::ByWork(&WORK),
+    throw: 40_000,
+    growth: 15_000,
+    grown_page: 2000,
+    light_call: 1000,
+    system_call: 15_000,
+    transferred_byte: 6 * PARTS_PER_FUEL,
+    random_byte: 16 * PARTS_PER_FUEL,
+    item: 200,
+};
 
-fn operator(operator: &Operator<'_>, by_constant: bool) -> u8 {
-    match operator {
-        // A processor just names the lower half of a register. Compiled code does this before every access.
-        Operator::I32WrapI64 | Operator::I64ExtendI32U => 0,
-        _ => (v1::PRICES.operator)(operator, by_constant),
-    }
-}
+/// In sixteenths of a unit of fuel, and so 320 to the nanosecond.
+static WORK: Amounts = Amounts::of(&[
+    (Work::Simple, 16),
+    (Work::Select, 32),
+    (Work::Multiply, 48),
+    (Work::DivideByConstant, 200),
+    (Work::Divide, 800),
+    (Work::Float, 48),
+    (Work::FloatDivide, 800),
+    (Work::Vector, 48),
+    (Work::Load, 32),
+    (Work::Store, 48),
+    (Work::Lookup, 16),
+    (Work::Loop, 48),
+    (Work::Wait, 40),
+    (Work::Branch, 48),
+    (Work::BranchTable, 200),
+    (Work::Call, 300),
+    (Work::IndirectCall, 500),
+    (Work::Bulk, 1000),
+    (Work::BulkByte, 8),
+    (Work::RuntimeCall, 8000),
+    (Work::TableElement, 320),
+    (Work::X87, 100),
+    (Work::X87Divide, 1000),
+    (Work::StreamRead, 3000),
+    (Work::StreamByte, 300),
+    (Work::SyncedByte, 3000),
+    (Work::StreamWrite, 3000),
+    (Work::SyncedWrite, 6000),
+    (Work::StreamDecimal, 30000),
+    (Work::NearMiss, 200),
+    (Work::FarMiss, 1000),
+    (Work::ChainedNearMiss, 800),
+    (Work::AwaitedFarMiss, 50000),
+    (Work::PrefetchedLine, 100),
+    (Work::PrefetchedFarBlock, 700),
+    (Work::FarByte, 16),
+    (Work::PageFault, 200000),
+    (Work::Misprediction, 3600),
+    (Work::Host, 16),
+]);

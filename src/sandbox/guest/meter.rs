@@ -1,6 +1,6 @@
-//! Virtual time: wasmtime's fuel, and what the host adds to it.
+//! Virtual time: the fuel that wasmtime or the code itself has counted, and what the host adds to it.
 
-use super::Context;
+use super::{Context, simulation};
 use crate::model::units::{Fuel, Span};
 use crate::sandbox::budget::Budget;
 use crate::sandbox::cost::{CHECKPOINT_INTERVAL, PARTS_PER_FUEL};
@@ -40,6 +40,9 @@ impl Watchdog {
 
 /// Comes after instantiation, whose fuel depends on whether the host can map data.
 pub(in crate::sandbox) fn start(context: &mut Context<'_>) -> wasmtime::Result<()> {
+    if simulation::start(context).is_some() {
+        return Ok(());
+    }
     context.fuel_async_yield_interval(Some(CHECKPOINT_INTERVAL))?;
     context.set_fuel(context.data().meter.granted())
 }
@@ -50,8 +53,10 @@ pub(in crate::sandbox) fn used(context: &mut Context<'_>) -> Fuel {
     used_with(context, debt)
 }
 
-pub(in crate::sandbox) fn used_with(context: &Context<'_>, debt: u64) -> Fuel {
-    Fuel(context.data().meter.granted() - context.get_fuel().expect("fuel is on") + debt / PARTS_PER_FUEL)
+pub(in crate::sandbox) fn used_with(context: &mut Context<'_>, debt: u64) -> Fuel {
+    let counted = simulation::used(context)
+        .unwrap_or_else(|| Fuel(context.data().meter.granted() - context.get_fuel().expect("fuel is on")));
+    Fuel(counted.0.saturating_add(debt / PARTS_PER_FUEL))
 }
 
 /// The fuel used so far, if the guest may go on.
@@ -66,9 +71,15 @@ pub(in crate::sandbox) fn charge(context: &mut Context<'_>, price: u64) -> Resul
     if debt >= PARTS_PER_FUEL {
         Gauge::Debt.set(context, debt % PARTS_PER_FUEL);
     }
-    let left = context.get_fuel().expect("fuel is on").saturating_sub(price).saturating_sub(debt / PARTS_PER_FUEL);
-    context.set_fuel(left).expect("fuel is on");
-    if left == 0 {
+    let price = price.saturating_add(debt / PARTS_PER_FUEL);
+    match &mut context.data_mut().simulation {
+        Some(simulation) => simulation.charged = simulation.charged.saturating_add(price),
+        None => {
+            let left = context.get_fuel().expect("fuel is on").saturating_sub(price);
+            context.set_fuel(left).expect("fuel is on");
+        }
+    }
+    if used_with(context, 0) > context.data().meter.limit {
         return Err(Stop::Time);
     }
     // Setting the fuel puts off the next yield, so a guest that keeps calling the host never reaches one.

@@ -3,6 +3,7 @@
 mod calls;
 pub(super) mod meter;
 pub(super) mod profiler;
+pub(super) mod simulation;
 pub(super) mod space;
 
 use super::cost::Prices;
@@ -13,6 +14,7 @@ use super::wasi::{self, System};
 use crate::model::units::Bytes;
 use meter::Meter;
 use profiler::Profiler;
+use simulation::Simulation;
 use space::Space;
 use wasmtime::{AsContextMut, Caller, Engine, Global, Linker, Memory, ResourceLimiter, Store, Val, WasmBacktrace};
 
@@ -27,6 +29,8 @@ pub(super) type Context<'a> = wasmtime::StoreContextMut<'a, Guest>;
 pub(super) struct Guest {
     pub prices: &'static Prices,
     pub meter: Meter,
+    /// If the cost model has one.
+    pub simulation: Option<Simulation>,
     pub space: Space,
     pub system: System,
     pub memory: Option<Memory>,
@@ -72,6 +76,18 @@ pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<Guest>> {
     linker.func_wrap(HOOKS, Hook::Throw.name(), |caller: Caller<'_, Guest>| hosted(caller, note_throw))?;
     linker.func_wrap(HOOKS, Hook::Tick.name(), |mut caller: Caller<'_, Guest>, place: u64, debt: u64| {
         profiler::tick(&mut caller.as_context_mut(), place, debt)
+    })?;
+    linker.func_wrap_async(HOOKS, Hook::Checkpoint.name(), |caller: Caller<'_, Guest>, (parts, trace_end)| {
+        let is_turn_over = hosted(caller, |context| simulation::checkpoint(context, parts, trace_end));
+        Box::new(async move {
+            if is_turn_over? {
+                wasi::pass_turn().await;
+            }
+            Ok(())
+        })
+    })?;
+    linker.func_wrap(HOOKS, Hook::Sweep.name(), |caller: Caller<'_, Guest>, start: u32, length: u32| {
+        hosted(caller, |context| simulation::sweep(context, start, length))
     })?;
     Ok(linker)
 }

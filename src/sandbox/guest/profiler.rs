@@ -1,9 +1,11 @@
 //! The host's side of a profile: which stack of calls each unit of fuel went to, and when memory grew.
 
+use super::simulation::Simulation;
 use super::{Context, meter, space};
 use crate::model::units::{Bytes, Fuel};
 use crate::sandbox::instrument::Gauge;
 use crate::sandbox::profile::{Moment, Node, Profile};
+use crate::sandbox::stalls::Stalls;
 use crate::sandbox::stop::Parts;
 use rustc_hash::FxHashMap;
 
@@ -21,6 +23,13 @@ struct Stack {
     caller: u32,
     function: Option<u32>,
     fuel: u64,
+    stalls: Stalls,
+}
+
+impl Stack {
+    fn new(caller: u32, function: Option<u32>) -> Self {
+        Stack { caller, function, fuel: 0, stalls: Stalls::default() }
+    }
 }
 
 pub(in crate::sandbox) struct Profiler {
@@ -28,6 +37,8 @@ pub(in crate::sandbox) struct Profiler {
     by_place: FxHashMap<u64, u32>,
     /// The fuel that has been given to some stack.
     counted: u64,
+    /// The same for stalls, if the cost model has them.
+    counted_stalls: Option<Stalls>,
     moments: Vec<(u64, Parts)>,
     next_moment: u64,
     next_look: u64,
@@ -35,11 +46,12 @@ pub(in crate::sandbox) struct Profiler {
 
 impl Profiler {
     pub(in crate::sandbox) fn new() -> Self {
-        let stacks = [ROOT, OVERFLOW].map(|_| Stack { caller: ROOT, function: None, fuel: 0 }).into();
+        let stacks = [ROOT, OVERFLOW].map(|_| Stack::new(ROOT, None)).into();
         Profiler {
             stacks,
             by_place: FxHashMap::default(),
             counted: 0,
+            counted_stalls: None,
             moments: Vec::new(),
             next_moment: 0,
             next_look: 0,
@@ -62,7 +74,7 @@ impl Profiler {
             Some(stack) => stack,
             None if is_full && caller != OVERFLOW => self.stack_at(u64::from(OVERFLOW) << 32 | u64::from(place as u32)),
             None => {
-                self.stacks.push(Stack { caller, function, fuel: 0 });
+                self.stacks.push(Stack::new(caller, function));
                 self.by_place.insert(place, self.stacks.len() as u32 - 1);
                 self.stacks.len() as u32 - 1
             }
@@ -98,10 +110,11 @@ impl Profiler {
             heap_bytes: Bytes(memory.heap),
             stack_bytes: Bytes(memory.stack()),
         });
-        let nodes = self.stacks.into_iter().skip(1).map(|Stack { caller, function, fuel }| Node {
+        let nodes = self.stacks.into_iter().skip(1).map(|Stack { caller, function, fuel, stalls }| Node {
             caller: (caller as usize).checked_sub(1),
             name: function.map_or_else(|| "(more stacks)".into(), &name),
             fuel,
+            stalls: self.counted_stalls.map(|_| stalls),
         });
         Profile::new(nodes.collect(), moments.collect())
     }
@@ -110,10 +123,16 @@ impl Profiler {
 /// Gives the fuel since the last tick to `place`, and returns the stack that its callees have above them.
 pub(in crate::sandbox) fn tick(context: &mut Context<'_>, place: u64, debt: u64) -> u64 {
     let now = meter::used_with(context, debt).min(context.data().meter.limit).0;
+    let stalls = context.data().simulation.as_ref().map(Simulation::stalls);
     let Some(profiler) = &mut context.data_mut().profiler else { return 0 };
     let stack = profiler.stack_at(place);
     profiler.stacks[stack as usize].fuel += now.saturating_sub(profiler.counted);
     profiler.counted = profiler.counted.max(now);
+    if let Some(stalls) = stalls {
+        let new_stalls = stalls.since(profiler.counted_stalls.replace(stalls).unwrap_or_default());
+        let own = &mut profiler.stacks[stack as usize].stalls;
+        *own = own.plus(new_stalls);
+    }
     // The call stack grows without a word to the host.
     if now >= profiler.next_look {
         profiler.next_look = now + now / MOMENT_SPACING;

@@ -144,11 +144,18 @@ pub(in crate::sandbox) fn start(context: &mut Context<'_>) -> Result<(), Stop> {
 
 /// `memory.grow`: the old size in pages, or -1.
 pub(in crate::sandbox) fn grow(context: &mut Context<'_>, pages: u32) -> Result<i32, Stop> {
-    meter::check(context)?;
+    // A charge moves the next checkpoint even if it is of nothing, and that would move the old models' figures.
+    match context.data().prices.growth {
+        0 => _ = meter::check(context)?,
+        price => meter::charge(context, price)?,
+    }
+    let memory = context.data().memory.expect("a valid module grows only a memory that it has");
+    if pages == 0 {
+        return meter::charge(context, 0).map(|()| memory.size(&*context) as i32);
+    }
     let used = update(context);
     let pages = u64::from(pages);
     let needed = Parts { heap: used.heap + pages * PAGE, ..used };
-    let memory = context.data().memory.expect("a valid module grows only a memory that it has");
     if let Err(shortfall) = context.data().space.fits(needed) {
         context.data_mut().space.refused = Some(shortfall);
         return Ok(-1);

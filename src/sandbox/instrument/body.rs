@@ -1,9 +1,10 @@
 //! Rewrites one function: prices, the call-stack count, and checks on the stack pointer and bulk memory.
 
+use super::counting::Counting;
 use super::{Gauge, Hook, Indices, Metering, nan};
 use crate::model::error::Result;
 use crate::sandbox::access::{MemoryAccess, memory_access};
-use crate::sandbox::cost::{CHECKPOINT_INTERVAL, PARTS_PER_FUEL, Prices};
+use crate::sandbox::cost::{CHECKPOINT_INTERVAL, CodePrices, PARTS_PER_FUEL, Prices};
 use crate::sandbox::shape::{ReservedStack, Shape};
 use wasm_encoder::reencode::Reencode;
 use wasm_encoder::{BlockType, BranchHint, Encode, InstructionSink, MemArg, ValType};
@@ -16,6 +17,10 @@ pub(super) enum Spare {
     Depth,
     /// Where this frame stands in a profile.
     Place,
+    /// Parts of fuel since the last checkpoint, where the code counts for itself.
+    Fuel,
+    /// The address of the last entry of its trace.
+    TraceEnd,
     Destination,
     Source,
     Length,
@@ -27,7 +32,7 @@ pub(super) enum Spare {
 
 impl Spare {
     /// The local that can hold the operand above an address.
-    fn for_operand(kind: wasmparser::ValType) -> Self {
+    pub(super) fn for_operand(kind: wasmparser::ValType) -> Self {
         match kind {
             wasmparser::ValType::I64 => Spare::I64,
             wasmparser::ValType::F32 => Spare::F32,
@@ -39,7 +44,7 @@ impl Spare {
 }
 
 const SPARE_LOCALS: [(u32, ValType); 6] =
-    [(2, ValType::I64), (3, ValType::I32), (1, ValType::I64), (1, ValType::F32), (1, ValType::F64), (1, ValType::V128)];
+    [(3, ValType::I64), (4, ValType::I32), (1, ValType::I64), (1, ValType::F32), (1, ValType::F64), (1, ValType::V128)];
 
 pub(super) struct BodyWriter<'a> {
     pub code: Vec<u8>,
@@ -48,9 +53,12 @@ pub(super) struct BodyWriter<'a> {
     pub last_offset: usize,
     indices: Indices<'a>,
     prices: &'static Prices,
-    metering: Metering,
+    pub metering: Metering,
+    pub ledger_memory: u32,
     /// In a profile, whether any label may be where a throw lands.
     catches: bool,
+    /// Whether the module says that the branch which is being rewritten is likely.
+    own_hint: Option<bool>,
     first_spare: u32,
     frame_cost: i64,
 }
@@ -58,7 +66,7 @@ pub(super) struct BodyWriter<'a> {
 impl<'a> BodyWriter<'a> {
     /// With `until`, it stops at the operator that gave rise to that byte of the new body.
     pub(super) fn rewrite(
-        wasm: &[u8],
+        wasm: &'a [u8],
         shape: &'a Shape,
         metering: Metering,
         function: u32,
@@ -74,11 +82,14 @@ impl<'a> BodyWriter<'a> {
             indices: Indices(shape),
             prices: metering.cost_model.prices(),
             metering,
+            ledger_memory: metering.ledger_memory(shape),
             catches: false,
+            own_hint: None,
             first_spare: own.locals,
             frame_cost: own.frame_cost as i64,
         };
         let locals = body.get_locals_reader()?;
+        let declared: u32 = body.get_locals_reader()?.into_iter().flatten().map(|(count, _)| count).sum();
         let mut operators = body.get_operators_reader()?;
         (locals.get_count() + SPARE_LOCALS.len() as u32).encode(&mut writer.code);
         writer.code.extend(&wasm[locals.original_position()..operators.original_position()]);
@@ -92,22 +103,33 @@ impl<'a> BodyWriter<'a> {
             writer.catches =
                 body.get_operators_reader()?.into_iter().flatten().any(|it| matches!(it, Operator::TryTable { .. }));
         }
+        let mut counting = None;
+        match (writer.prices.code, own.stands_for) {
+            (CodePrices::ByWork(prices), Some(work)) => writer.count_stand_in(prices, work),
+            (CodePrices::ByWork(prices), None) => {
+                writer.start_counting(counting.insert(Counting::new(prices, wasm, &body, own.locals - declared)?));
+            }
+            (CodePrices::ByOperator { .. }, _) => {}
+        }
         let unseen = nan::unseen(&body)?;
         let mut follows_constant = false;
         let mut own_hints = own_hints.iter().peekable();
         while !operators.eof() && until.is_none_or(|until| writer.code.len() <= until) {
             let (operator, offset) = operators.read_with_offset()?;
             writer.last_offset = offset;
-            let price = (writer.prices.operator)(&operator, follows_constant);
+            if let CodePrices::ByOperator { operator: price, .. } = writer.prices.code {
+                (0..price(&operator, follows_constant)).for_each(|_| _ = writer.emit().nop());
+            }
             follows_constant = matches!(operator, Operator::I32Const { .. } | Operator::I64Const { .. });
-            (0..price).for_each(|_| _ = writer.emit().nop());
             let float = nan::computed(&operator).filter(|_| !unseen.contains(&offset));
             let is_label = matches!(operator, Operator::Loop { .. } | Operator::End) && !operators.eof();
             let hint = own_hints.next_if(|hint| own.body.start + hint.func_offset as usize == offset);
-            if let (Some(hint), Operator::If { .. } | Operator::BrIf { .. }) = (hint, &operator) {
-                writer.hint(hint.taken);
+            writer.own_hint = hint.map(|hint| hint.taken);
+            let encoded = &wasm[offset..operators.original_position()];
+            match &mut counting {
+                Some(counting) => writer.counted(counting, operator, offset, encoded)?,
+                None => writer.operator(operator, encoded)?,
             }
-            writer.operator(operator, &wasm[offset..operators.original_position()])?;
             if is_label && writer.catches {
                 writer.resume_place();
             }
@@ -116,7 +138,7 @@ impl<'a> BodyWriter<'a> {
         Ok(writer)
     }
 
-    fn operator(&mut self, operator: Operator<'_>, encoded: &[u8]) -> Result<()> {
+    pub(super) fn operator(&mut self, operator: Operator<'_>, encoded: &[u8]) -> Result<()> {
         let stack = self.indices.0.stack;
         let is_profiled = self.metering.profile;
         let access = memory_access(&operator);
@@ -125,6 +147,10 @@ impl<'a> BodyWriter<'a> {
         }
         match operator {
             Operator::Nop => {}
+            Operator::If { .. } | Operator::BrIf { .. } if let Some(is_likely) = self.own_hint => {
+                self.hint(is_likely);
+                self.code.extend(encoded);
+            }
             Operator::Call { .. } | Operator::CallIndirect { .. } if is_profiled => {
                 self.hand_down_depth(0);
                 self.tick_before_call(match operator {
@@ -177,6 +203,13 @@ impl<'a> BodyWriter<'a> {
             },
         }
         Ok(())
+    }
+
+    /// Whether a call of this function is natively one instruction, and no call at all.
+    pub(super) fn is_stand_in(&self, function: u32) -> bool {
+        let shape = self.indices.0;
+        let own = function.checked_sub(shape.imported_functions).map(|index| &shape.functions[index as usize]);
+        own.is_some_and(|own| own.stands_for.is_some())
     }
 
     fn leave(&mut self) {
@@ -240,17 +273,20 @@ impl<'a> BodyWriter<'a> {
                 writer.emit().local_get(address).i32_load8_u(byte).drop().unreachable().end();
             });
         }
-        // wasmtime looks at the fuel at a loop, and at a bulk operator only if it cannot see its length. An empty loop
-        // makes this a checkpoint always, so that marking pages cannot move the figure of a later trap.
-        self.emit().loop_(BlockType::Empty).end();
+        if let CodePrices::ByOperator { .. } = self.prices.code {
+            // wasmtime looks at the fuel at a loop, and at a bulk operator only if it cannot see its length. An empty
+            // loop makes this a checkpoint always, so that marking pages cannot move the figure of a later trap.
+            self.emit().loop_(BlockType::Empty).end();
+        }
         self.emit().local_get(destination).local_get(source).local_get(length);
         self.code.extend(encoded);
         if self.metering.touched {
             self.mark_range();
         }
-        let price = self.prices.bulk_memory_byte as i64;
-        self.emit().local_get(length).i64_extend_i32_u().i64_const(price).i64_mul();
-        self.owe();
+        if let CodePrices::ByOperator { bulk_memory_byte, .. } = self.prices.code {
+            self.emit().local_get(length).i64_extend_i32_u().i64_const(bulk_memory_byte as i64).i64_mul();
+            self.owe();
+        }
     }
 
     /// Adds the parts of fuel on top of the operand stack to the debt.

@@ -1,15 +1,22 @@
-//! Rewrites a module so that wasmtime's fuel and a few globals give the figures.
+//! Rewrites a module so that running it gives the figures. The code that is added for metering is free.
 //!
-//! The engine prices `nop` at 1 and every other operator at 0. The rewrite puts an operator's price in
-//! front of it as that many `nop`s, which compile to nothing. So the code that is added for metering
-//! is free, and one engine serves every cost model.
+//! A model with a price for each operator uses wasmtime's fuel. The engine prices `nop` at 1 and every other operator at
+//! 0, and the rewrite puts an operator's price in front of it as that many `nop`s, which compile to nothing.
+//!
+//! For a model that simulates a processor, the code does its own `counting`, and its `tracing` tells the host of its
+//! accesses and branches.
 
 mod body;
 mod calls;
 mod canonical;
+mod counting;
+mod dependences;
 mod floor;
+mod labels;
+pub(super) mod ledger;
 mod nan;
 mod touched;
+mod tracing;
 
 pub(super) use touched::TOUCHED_PAGE_BITS;
 
@@ -52,20 +59,28 @@ pub(super) enum Hook {
     Throw,
     /// For a profile. It gets [`Gauge::Running`] and [`Gauge::Debt`], and gives what [`Gauge::Caller`] is for a callee.
     Tick,
+    /// Code that counts for itself hands over its parts of fuel and the end of its trace, and starts both anew.
+    Checkpoint,
+    /// Such code has just written a long range of memory. It gets the start and the length.
+    Sweep,
 }
 
 impl Hook {
-    const ALL: [Hook; 6] = [Hook::Grow, Hook::Deepen, Hook::Overflow, Hook::Settle, Hook::Throw, Hook::Tick];
+    const ALL: [Hook; 8] = {
+        use Hook::*;
+        [Grow, Deepen, Overflow, Settle, Throw, Tick, Checkpoint, Sweep]
+    };
 
     pub(super) fn name(self) -> &'static str {
-        ["grow", "deepen", "overflow", "settle", "throw", "tick"][self as usize]
+        ["grow", "deepen", "overflow", "settle", "throw", "tick", "checkpoint", "sweep"][self as usize]
     }
 
     fn signature(self) -> (&'static [ValType], &'static [ValType]) {
         match self {
             Hook::Grow => (&[ValType::I32], &[ValType::I32]),
             Hook::Deepen => (&[ValType::I32], &[]),
-            Hook::Overflow => (&[ValType::I64, ValType::I32], &[]),
+            Hook::Overflow | Hook::Checkpoint => (&[ValType::I64, ValType::I32], &[]),
+            Hook::Sweep => (&[ValType::I32, ValType::I32], &[]),
             Hook::Settle | Hook::Throw => (&[], &[]),
             Hook::Tick => (&[ValType::I64, ValType::I64], &[ValType::I64]),
         }
@@ -112,6 +127,20 @@ pub(super) struct Metering {
     pub profile: bool,
     /// Whether the code keeps off closed pages by itself, rather than by the host's protection of them.
     pub checks_floor: bool,
+    /// Whether the code also counts how often it does each kind of work.
+    pub census: bool,
+}
+
+impl Metering {
+    /// Whether the code counts for itself, in a [`ledger`], rather than by wasmtime's fuel.
+    pub(super) fn has_ledger(self) -> bool {
+        self.cost_model.work_prices().is_some()
+    }
+
+    /// It follows the guest's memory and the map of that memory's pages.
+    fn ledger_memory(self, shape: &Shape) -> u32 {
+        shape.memory.map_or(0, |_| 1 + u32::from(self.touched))
+    }
 }
 
 /// Where things are in the rewritten module. Hooks follow the guest's imports, and gauges its globals.
@@ -211,13 +240,18 @@ pub(super) fn instrument(wasm: &[u8], shape: &Shape, metering: Metering) -> Resu
     }
     if shape.memory.is_some() {
         exports.export(MEMORY_EXPORT, ExportKind::Memory, 0);
-        let minimum = touched::MAP_PAGES;
-        let map = MemoryType { minimum, maximum: Some(minimum), memory64: false, shared: false, page_size_log2: None };
-        if metering.touched && shape.is_extension {
-            imports.import(BASE, TOUCHED_EXPORT, map);
-        } else if metering.touched {
-            memories.memory(map);
-            exports.export(TOUCHED_EXPORT, ExportKind::Memory, touched::MAP_MEMORY);
+    }
+    let added_memories = [
+        (metering.touched && shape.memory.is_some(), TOUCHED_EXPORT, touched::MAP_MEMORY, touched::MAP_PAGES),
+        (metering.has_ledger(), ledger::EXPORT, metering.ledger_memory(shape), ledger::PAGES),
+    ];
+    for (_, name, index, minimum) in added_memories.into_iter().filter(|(is_needed, ..)| *is_needed) {
+        let kind = MemoryType { minimum, maximum: Some(minimum), memory64: false, shared: false, page_size_log2: None };
+        if shape.is_extension {
+            imports.import(BASE, name, kind);
+        } else {
+            memories.memory(kind);
+            exports.export(name, ExportKind::Memory, index);
         }
     }
     let mut code = CodeSection::new();

@@ -63,7 +63,7 @@ pub(super) fn unseen(body: &FunctionBody<'_>) -> Result<BTreeSet<usize>> {
 }
 
 /// Leaves unknown the arity of every operator that branches or calls.
-struct NoContext;
+pub(super) struct NoContext;
 
 impl ModuleArity for NoContext {
     fn sub_type_at(&self, _: u32) -> Option<&SubType> {

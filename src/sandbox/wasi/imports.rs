@@ -131,7 +131,7 @@ fn add_waiting_calls<H: Host>(linker: &mut Linker<H>) -> wasmtime::Result<()> {
 }
 
 /// Whoever runs guests polls them in a loop, so nothing needs waking.
-async fn pass_turn() {
+pub(in crate::sandbox) async fn pass_turn() {
     let mut has_passed = false;
     std::future::poll_fn(|_| if std::mem::replace(&mut has_passed, true) { Poll::Ready(()) } else { Poll::Pending })
         .await

@@ -17,7 +17,7 @@ mod streams;
 mod transfer;
 mod tree;
 
-pub(super) use imports::{Host, add_to, signature};
+pub(super) use imports::{Host, add_to, pass_turn, signature};
 pub(super) use pipe::Pipe;
 pub(super) use ram::Ram;
 pub(super) use streams::{Sink, Source, Streams};

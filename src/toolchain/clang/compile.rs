@@ -1,7 +1,7 @@
 //! One submission through the confined compiler and linker.
 
 use super::driver::adapt_file;
-use super::flags::{ASSEMBLE, Flags, INLINE_LONG_DOUBLE};
+use super::flags::{ASSEMBLE, Flags};
 use super::sysroot::{MAIN_FORMS, Sysroot};
 use super::{nan_constants, repair, scan, zeroed};
 use crate::model::error::{During, Result};
@@ -103,17 +103,11 @@ impl Builder<'_> {
         self.run(command.args(["-o", &format!("../{IR}")]).current_dir(folder), work)
     }
 
-    /// The IR is already optimized. It is optimized again only to inline the arithmetic of `long double`.
+    /// The IR is already optimized.
     fn generate_assembly(&self, work: &Path) -> Result<CompilerExit> {
-        let uses_long_double = adapt_file(&work.join(IR))?;
+        adapt_file(&work.join(IR))?;
         let mut command = self.sysroot.driver.back_end(work);
-        command.args([self.flags.optimization.flag(), "-S", IR, "-o", ASSEMBLY]);
-        if uses_long_double {
-            command.args(INLINE_LONG_DOUBLE).args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
-            command.arg(self.sysroot.x87_bitcode());
-        } else {
-            command.args(["-Xclang", "-disable-llvm-passes"]);
-        }
+        command.args([self.flags.optimization.flag(), "-Xclang", "-disable-llvm-passes", "-S", IR, "-o", ASSEMBLY]);
         self.run(&mut command, work)
     }
 

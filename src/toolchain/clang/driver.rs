@@ -55,7 +55,7 @@ impl Driver {
         command
     }
 
-    /// Compiles a file of ours or of a pinned library. `output` is bitcode if its name ends in `.bc`.
+    /// Compiles a file of ours or of a pinned library.
     pub(super) fn compile(&self, work: &Path, source: &str, flags: &[impl AsRef<str>], output: &str) -> Result<()> {
         let step = format!("compile {source}");
         let flags = flags.iter().map(AsRef::as_ref);
@@ -64,7 +64,7 @@ impl Driver {
         adapt_file(&work.join(&ir_file))?;
         let mut back_end = self.back_end(work);
         back_end.args(["-O2", "-Xclang", "-disable-llvm-passes", "-c", &ir_file, "-o", output]);
-        run_step(&step, back_end.args(output.ends_with(".bc").then_some("-emit-llvm")))
+        run_step(&step, &mut back_end)
     }
 
     /// Compiles on every core, and gives the objects' names.
@@ -84,10 +84,10 @@ impl Driver {
     }
 }
 
-/// Adapts a file of IR in place, and says whether it uses `long double`.
-pub(super) fn adapt_file(path: &Path) -> Result<bool> {
+/// Adapts a file of IR in place.
+pub(super) fn adapt_file(path: &Path) -> Result<()> {
     let adapted = ir::adapt(&std::fs::read_to_string(path).during("read", path)?);
-    write_file(path, adapted.text.as_bytes()).map(|()| adapted.uses_long_double)
+    write_file(path, adapted.as_bytes())
 }
 
 /// Keeps the home's path out of modules.

@@ -50,17 +50,6 @@ pub(super) const FRONT_END: &[&str] = &[
 /// that.
 pub(super) const BACK_END: &[&str] = &["-mllvm", "-disable-cleanups"];
 
-/// Calls cost more than the arithmetic of `long double` itself, so it is inlined where it is called often.
-pub(super) const INLINE_LONG_DOUBLE: &[&str] = &[
-    "-mllvm",
-    "-locally-hot-callsite-threshold=800",
-    "-mllvm",
-    "-hot-callsite-rel-freq=8",
-    "-fno-unroll-loops",
-    // It holds an operator that only the assembler is told of.
-    "-fno-integrated-as",
-];
-
 const SUBMISSION: &[&str] = &[
     "-gline-tables-only",
     "-fdebug-compilation-dir=.",

@@ -1,6 +1,6 @@
 //! Toolchain ids, which stand for everything but the source that shapes a module.
 
-use super::flags::{ASSEMBLE, Flags, INLINE_LONG_DOUBLE, LINK};
+use super::flags::{ASSEMBLE, Flags, LINK};
 use super::{dialect, repair, sysroot, zig};
 use crate::toolchain::install::part_name;
 use crate::toolchain::{Language, lowering};
@@ -8,7 +8,7 @@ use crate::toolchain::{Language, lowering};
 pub(super) fn toolchain_id(flags: &Flags) -> String {
     let units = [Language::C, Language::Cpp].into_iter().flat_map(|language| flags.of_unit(language));
     let libraries = sysroot::libraries(flags.language);
-    let steps = [c_runtime_id(), [INLINE_LONG_DOUBLE, ASSEMBLE].concat().concat(), dialect::name(), repair::recipe()];
+    let steps = [c_runtime_id(), ASSEMBLE.concat(), dialect::name(), repair::recipe()];
     let own = libraries.into_iter().chain(steps).chain(units);
     let kind = format!("{}-{}{}", zig::NAME, flags.standard, flags.optimization.flag());
     part_name(&kind, own.chain(flags.defines.iter().cloned()))

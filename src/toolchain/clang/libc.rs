@@ -12,11 +12,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub(super) const ARCHIVE: &str = "libc.a";
-/// The common cases of `long double` arithmetic as LLVM bitcode, for inlining.
-pub(super) const X87_BITCODE: &str = "x87.bc";
 
 const RECIPE: &str = include_str!("../../../guests/runtime/libc/recipe.toml");
-const X87_ARITHMETIC: &str = "libc/x87/arithmetic.c";
 const OWN_SOURCES: Embedded = embedded![
     "libc/compare.c",
     "libc/dup.c",
@@ -69,10 +66,7 @@ fn build(store: &Store, zig: &Zig, draft: &Path) -> Result<()> {
         objects.push(object?);
     }
     driver.archive(work, &objects, &draft.join(ARCHIVE))?;
-    driver.compile(work, X87_ARITHMETIC, &["-O2", "-std=gnu23"], X87_BITCODE)?;
-    [X87_BITCODE, "include"]
-        .iter()
-        .try_for_each(|name| fs::rename(work.join(name), draft.join(name)).during("move", name))
+    fs::rename(work.join("include"), draft.join("include")).during("move", "include")
 }
 
 fn compile_zig(zig: &Zig, work: &Path, name: &str, flags: &[&str]) -> Result<String> {

@@ -126,8 +126,8 @@ impl Compiler for Clang {
     }
 
     fn causes_of_slowness(&self, sources: &Sources, wasm: &[u8]) -> Vec<String> {
-        let long_double = "`long double` is worked in software here, so loops of it run several times slower than \
-            natively; `double` does not";
+        let long_double = "`long double` is worked in software here. Its functions, such as `powl`, take several times \
+            their native time, and under the cost models `v1` and `unit` so does its arithmetic; `double` does not";
         let long_double = scan::names_long_double(sources).then(|| long_double.to_owned());
         long_double.into_iter().chain(polling_threads(wasm)).collect()
     }

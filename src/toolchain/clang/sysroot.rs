@@ -75,10 +75,6 @@ impl Sysroot {
         self.libstdcxx.as_ref().map(|folder| folder.join("include"))
     }
 
-    pub(super) fn x87_bitcode(&self) -> PathBuf {
-        self.libc.join(libc::X87_BITCODE)
-    }
-
     pub(super) fn linker(&self, work: &Path) -> Command {
         let mut command = self.driver.zig.command("wasm-ld", work);
         command.args(LINK);

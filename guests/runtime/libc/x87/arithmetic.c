@@ -1,5 +1,8 @@
 // The common cases of `long double` arithmetic, rounded to nearest as x87 does. The toolchain turns each operation
-// into a call of one of these, and may inline it in a loop. So they are short, and leave the rest to `rare_cases.c`.
+// into a call of one of these, which leave the rest to `rare_cases.c`.
+//
+// The cost model `v2` prices each of them as one instruction, and knows them by their compiled code. So that code must
+// not change, and must not be inlined. See `src/sandbox/cost/stand_ins.rs`.
 
 #include "parts.h"
 

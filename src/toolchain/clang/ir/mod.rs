@@ -9,18 +9,10 @@ mod x87;
 /// Part of every toolchain id. Raise it with any change here that can change a module.
 pub(super) const VERSION: &str = "1";
 
-pub(super) struct Adapted {
-    pub text: String,
-    pub uses_long_double: bool,
-}
-
-pub(super) fn adapt(ir: &str) -> Adapted {
+pub(super) fn adapt(ir: &str) -> String {
     let text = names::avoid_names_of_numbers(ir);
     let text = threads::gather_thread_locals(&text);
     let text = threads::adapt_start_functions(&text);
     let text = variadic::widen_arguments(&text);
-    match x87::replace_with_calls(&text) {
-        Some(text) => Adapted { text, uses_long_double: true },
-        None => Adapted { text, uses_long_double: false },
-    }
+    x87::replace_with_calls(&text).unwrap_or(text)
 }
