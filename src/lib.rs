@@ -8,7 +8,7 @@
 //!
 //! # let folder = tempfile::tempdir()?;
 //! let sandbox = Sandbox::new(&Home::at(folder.path())?)?;
-//! let program = sandbox.load(r#"(module (func (export "_start") (drop (i32.add (i32.const 1) (i32.const 2)))))"#)?;
+//! let program = sandbox.load(r#"(module (func (export "_start") (drop (i32.mul (i32.const 6) (i32.const 7)))))"#)?;
 //! let report = program.run(&RunOptions::default())?.report;
 //! assert_eq!((report.status, report.fuel), (Status::Ok, Some(Fuel(2))));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -37,6 +37,8 @@ pub fn against_native(criterion: &mut Criterion) {
         let virtual_ratio = harsh.0 / kind.0;
         let native_ratio = harsh.1.div_duration_f64(kind.1);
         let ratio = virtual_ratio / native_ratio;
-        println!("ratio: {name}: virtual {virtual_ratio:.1} / native {native_ratio:.1} = {ratio:.2} (target: 0.5 to 2)");
+        println!(
+            "ratio: {name}: virtual {virtual_ratio:.1} / native {native_ratio:.1} = {ratio:.2} (target: 0.5 to 2)"
+        );
     }
 }

@@ -10,7 +10,7 @@ use wasm_encoder::{
 };
 use wasmparser::{BinaryReader, OperatorsReader};
 
-const VIRTUAL_TIME: Duration = Duration::from_millis(10);
+const VIRTUAL_TIME: Duration = Duration::from_millis(40);
 /// Copies of the operator in one pass, so that the loop's own price does not hide it.
 const COPIES: u32 = 8;
 const SHOWN: usize = 12;
@@ -58,7 +58,7 @@ pub fn every_operator_and_call(criterion: &mut Criterion) {
     let mut ratios = Vec::new();
     for (name, module) in computing_loops().into_iter().chain(others).chain(calling_loops()) {
         let program = sandbox.load(module).unwrap();
-        let reports = [(); 3].map(|()| program.run(&options).unwrap().report);
+        let reports = [(); 2].map(|()| program.run(&options).unwrap().report);
         if reports[0].status != Status::TimeLimit {
             println!("{name} does not spin: {}", reports[0].message.as_deref().unwrap_or("it exits"));
             continue;
@@ -71,7 +71,11 @@ pub fn every_operator_and_call(criterion: &mut Criterion) {
         println!("ratio: real over virtual time, {name}: {ratio:.2}");
     }
     let median = ratios[ratios.len() / 2].0;
-    println!("ratio: the worst of {} loops: {:.2} (target: at most 3); the median: {median:.2}", ratios.len(), ratios[0].0);
+    println!(
+        "ratio: the worst of {} loops: {:.2} (target: at most 3); the median: {median:.2}",
+        ratios.len(),
+        ratios[0].0
+    );
 }
 
 fn text_loop(imports: &str, code: &str) -> Vec<u8> {
@@ -92,7 +96,8 @@ fn calling_loops() -> Vec<(String, Vec<u8>)> {
     let mut linker = wasmtime::Linker::new(&engine);
     wasmtime_wasi::p1::add_to_linker_sync(&mut linker, |system| system).unwrap();
     let mut store = wasmtime::Store::new(&engine, wasmtime_wasi::WasiCtx::builder().build_p1());
-    let functions: Vec<_> = linker.iter(&mut store).map(|(module, name, item)| (module, name, item.into_func())).collect();
+    let functions: Vec<_> =
+        linker.iter(&mut store).map(|(module, name, item)| (module, name, item.into_func())).collect();
     let mut loops = Vec::new();
     for (module, name, function) in functions {
         let signature = function.unwrap().ty(&store);
@@ -100,7 +105,8 @@ fn calling_loops() -> Vec<(String, Vec<u8>)> {
         let import = format!(r#"(import "{module}" "{name}" (func $call {parameters} (result i32)))"#);
         for value in [0, 1, 3].into_iter().filter(|_| signature.results().len() == 1) {
             let arguments: String = signature.params().map(|kind| format!("({kind}.const {value})")).collect();
-            loops.push((format!("{name} of {value}s"), text_loop(&import, &format!("(drop (call $call {arguments}))"))));
+            loops
+                .push((format!("{name} of {value}s"), text_loop(&import, &format!("(drop (call $call {arguments}))"))));
         }
     }
     loops
@@ -151,7 +157,8 @@ impl Computation<'_> {
     /// Each copy reads globals of its own and writes others, so that none is optimized away. In a chain, the first operand
     /// is the result before.
     fn module(&self, is_chained: bool) -> Vec<u8> {
-        let global = |copy: u32, is_written: bool, kind: u32| (2 * copy + u32::from(is_written)) * TYPES.len() as u32 + kind;
+        let global =
+            |copy: u32, is_written: bool, kind: u32| (2 * copy + u32::from(is_written)) * TYPES.len() as u32 + kind;
         let mut function = Function::new(TYPES.map(|kind| (1, kind)));
         self.operands.iter().for_each(|&kind| _ = function.instructions().global_get(kind).local_set(kind));
         function.instructions().loop_(BlockType::Empty);

@@ -89,6 +89,7 @@ impl Compare {
                 message: None,
                 outputs_agree: None,
                 fuel: None,
+                stalls: None,
                 warnings: Vec::new(),
                 methods: Vec::new(),
                 regions: Vec::new(),
@@ -154,6 +155,7 @@ impl Compare {
         result.message = first_difference(&read_at_most(&pair.output, self.limits.output)?, &first.stdout);
         result.outputs_agree = Some(result.message.is_none());
         result.fuel = first.report.fuel;
+        result.stalls = first.report.stalls;
         let in_native = |name: &str| native.regions.iter().find(|region| region.name == name).cloned();
         let regions = first.report.regions.into_iter();
         result.regions =

@@ -2,7 +2,7 @@
 
 use crate::model::regions::Region;
 use crate::model::stats::Summary;
-use crate::sandbox::CostModel;
+use crate::sandbox::{CostModel, Stalls};
 use serde::{Deserialize, Serialize};
 
 /// A way to measure time or space.
@@ -81,6 +81,9 @@ pub struct ProgramComparison {
     /// Its fuel as a count.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fuel: Option<crate::Fuel>,
+    /// What the simulated processor waited for, if the cost model has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stalls: Option<Stalls>,
     /// Reasons why the two builds may differ.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,

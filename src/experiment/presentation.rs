@@ -66,7 +66,8 @@ impl Comparison {
             _ => [true, false].map(|time| by_program(&measured, time)).into(),
         };
         tables.extend(regions(&measured));
-        tables.iter().map(draw).collect::<Vec<_>>().join("\n")
+        let model = (!tables.is_empty()).then(|| format!("Fuel is under the cost model {}.\n", self.cost_model.name()));
+        tables.iter().map(draw).chain(model).collect::<Vec<_>>().join("\n")
     }
 }
 

@@ -1,4 +1,6 @@
-//! What things cost. Each figure is worked out from the price table, and may never move.
+//! What things cost under `v1` and `unit`, and what holds under every model.
+//!
+//! Each figure is worked out from the price table, and may never move.
 
 use crate::support::*;
 use fuelgauge::{Bytes, CostModel, Fuel, RunOptions, Status, TimeLimit};
@@ -18,6 +20,12 @@ fn module(body: &str) -> String {
             (func $thrower (throw $oops))
             (func (export "_start") (local $n i32) {body}))"#
     )
+}
+
+fn under_v1(change: impl FnOnce(&mut RunOptions)) -> RunOptions {
+    let mut options = options(change);
+    options.cost_model = CostModel::V1;
+    options
 }
 
 /// 1000 rounds of a subtraction and a branch.
@@ -95,16 +103,6 @@ fn unit_is_what_wasmtime_itself_counts() {
 }
 
 #[test]
-fn v2_has_the_prices_of_v1_but_for_changes_of_width() {
-    let fuel = |body: &str, model| wat(&module(body), &options(|it| it.cost_model = model)).fuel.unwrap().0;
-    for &(body, v1, _) in PURE {
-        assert_eq!(fuel(body, CostModel::V2), 1 + v1, "{body}");
-    }
-    let changes = "(drop (i32.wrap_i64 (i64.extend_i32_u (i32.wrap_i64 (i64.extend_i32_s (local.get $n))))))";
-    assert_eq!([CostModel::V1, CostModel::V2].map(|model| fuel(changes, model)), [1 + 4, 1 + 1]);
-}
-
-#[test]
 fn long_double_is_named_as_a_cause_when_the_time_runs_out() {
     let is_told = |source: &str, fuel| {
         let report = c(source).run(&options(|it| it.limits.time = TimeLimit::Fuel(Fuel(fuel)))).unwrap().report;
@@ -121,12 +119,12 @@ fn a_start_function_is_metered_and_data_is_not() {
     let data = "x".repeat(100_000);
     let text =
         format!(r#"(module (memory 2) (data (i32.const 0) "{data}") (func $f) (start $f) (func (export "_start")))"#);
-    assert_eq!(wat(&text, &RunOptions::default()).fuel, Some(Fuel(2)));
+    assert_eq!(wat(&text, &under_v1(|_| {})).fuel, Some(Fuel(2)));
 }
 
 #[test]
 fn a_run_may_use_exactly_its_limit() {
-    let with_limit = |limit| wat(&module(LOOP), &options(|it| it.limits.time = TimeLimit::Fuel(Fuel(limit))));
+    let with_limit = |limit| wat(&module(LOOP), &under_v1(|it| it.limits.time = TimeLimit::Fuel(Fuel(limit))));
     assert_eq!(with_limit(1 + LOOP_FUEL).status, Status::Ok);
     let over = with_limit(LOOP_FUEL);
     assert_eq!((over.status, over.fuel), (Status::TimeLimit, Some(Fuel(LOOP_FUEL))));
@@ -150,7 +148,7 @@ fn straight_code_past_the_limit_does_not_end_well_or_write() {
 fn a_trap_loses_at_most_one_checkpoint_of_fuel() {
     let long_loop = LOOP.replace("1000", "1234567");
     for trap in ["(drop (i32.div_u (i32.const 1) (local.get $n)))", "(drop (i32.load (i32.const -1)))"] {
-        let report = wat(&module(&format!("{long_loop} {trap}")), &RunOptions::default());
+        let report = wat(&module(&format!("{long_loop} {trap}")), &under_v1(|_| {}));
         assert_eq!(report.status, Status::RuntimeError);
         let lost = 1 + 1_234_567 * 16 - report.fuel.unwrap().0;
         assert!(lost <= 400_000, "{lost}");
@@ -189,7 +187,7 @@ fn caught_exceptions_do_not_pile_up() {
     let body = "(local.set $n (i32.const 3000000))
         (loop (block (try_table (catch $oops 0) (call $thrower)))
               (br_if 0 (local.tee $n (i32.sub (local.get $n) (i32.const 1)))))";
-    let report = run(&SANDBOX.load(module(body)).unwrap()).report;
+    let report = SANDBOX.load(module(body)).unwrap().run(&under_v1(|_| {})).unwrap().report;
     assert_eq!((report.status, report.fuel), (Status::Ok, Some(Fuel(1 + 3_000_000 * (40_059 + 16)))));
 }
 

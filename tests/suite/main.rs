@@ -7,6 +7,7 @@ mod bad_input;
 mod batches;
 mod bundles;
 mod caches;
+mod calibrating;
 mod classes;
 mod command;
 mod compiling;
@@ -36,6 +37,7 @@ mod scaling;
 #[cfg(all(feature = "server", target_os = "linux"))]
 mod serving;
 mod setup;
+mod simulation;
 mod stored;
 mod support;
 mod system;

@@ -90,7 +90,13 @@ impl Measured {
     ) -> Attempt<Self> {
         let submission = Submission::from_path(source, None)?;
         let scratch = toolchain.home().scratch()?;
-        let Ok(module) = toolchain.build(&submission)? else { return Ok(Err("it does not compile".into())) };
+        let module = match toolchain.build(&submission) {
+            Ok(Ok(module)) => module,
+            Ok(Err(_)) => return Ok(Err("it does not compile".into())),
+            // One source that is too much for the compiler must not cost the measurements of all the others.
+            Err(Error::Host(cause)) => return Ok(Err(cause)),
+            Err(error) => return Err(error),
+        };
         let Ok(words) = toolchain.build_for_host(&submission, scratch.path(), false)? else {
             return Ok(Err("it does not compile natively".into()));
         };

@@ -294,3 +294,68 @@ impl<'a> BodyWriter<'a> {
         MemArg { offset: offset as u64, align: 0, memory_index: self.ledger_memory }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::host::home::Home;
+    use crate::sandbox::cost::{CostModel, PARTS_PER_FUEL, Work};
+    use crate::sandbox::{RunOptions, Sandbox, Status};
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    /// Nested blocks, with branches of every kind on a coin. Each `@` becomes the depth of a label.
+    fn statements() -> impl Strategy<Value = String> {
+        let simple = prop::sample::select(&[
+            "(drop (i32.mul (i32.const 2) (i32.const 3)))",
+            "(drop (i32.load (call $coin)))",
+            "(br_if @ (call $coin))",
+            "(br_if @ (i32.and (global.get $state) (i32.const 64)))",
+            "(if (call $coin) (then (br @)))",
+            "(if (call $coin) (then (br_table @ 0 (global.get $state))))",
+            "(if (call $coin) (then (throw $oops)))",
+            "(call $may_throw)",
+        ]);
+        let leaf = (simple, 0..3_u32).prop_map(|(code, depth)| code.replace('@', &depth.to_string()));
+        let statement = leaf.prop_recursive(5, 60, 4, |inner| {
+            let list = || prop::collection::vec(inner.clone(), 0..5).prop_map(|statements| statements.concat());
+            prop_oneof![
+                list().prop_map(|body| format!("(block {body})")),
+                list().prop_map(|body| format!("(loop (call $count_down) {body})")),
+                list().prop_map(|body| format!("(try_table (catch $oops 0) {body})")),
+                (list(), list()).prop_map(|(yes, no)| format!("(if (call $coin) (then {yes}) (else {no}))")),
+            ]
+        });
+        prop::collection::vec(statement, 1..6).prop_map(|statements| statements.concat())
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        /// A census counts at every branch, so it is a second opinion on the sums that are put off.
+        #[test]
+        fn the_fuel_is_the_price_of_the_work_on_every_path(body in statements()) {
+            let text = format!(
+                r#"(module (memory 1) (tag $oops) (tag $end)
+                    (global $state (mut i32) (i32.const 1)) (global $passes (mut i32) (i32.const 20000))
+                    (func $coin (result i32)
+                        (global.set $state (i32.add (i32.mul (global.get $state) (i32.const 69069)) (i32.const 1)))
+                        (i32.shr_u (global.get $state) (i32.const 31)))
+                    (func $may_throw (if (i32.and (call $coin) (call $coin)) (then (throw $oops))))
+                    (func $count_down
+                        (global.set $passes (i32.sub (global.get $passes) (i32.const 1)))
+                        (if (i32.eqz (global.get $passes)) (then (throw $end))))
+                    (func $tested (block (block {body})))
+                    (func (export "_start")
+                        (block $done (loop $again
+                            (try_table (catch $oops $again) (catch $end $done) (call $count_down) (call $tested))
+                            (br $again)))))"#
+            );
+            let home = tempfile::tempdir().unwrap();
+            let program = Sandbox::new(&Home::at(home.path()).unwrap()).unwrap().load(text).unwrap();
+            let outcome = program.run(&RunOptions { census: true, ..RunOptions::default() }).unwrap();
+            let prices = CostModel::V2.work_prices().unwrap();
+            let parts: u64 = Work::ALL.iter().map(|&work| outcome.census.unwrap()[work] * prices[work]).sum();
+            prop_assert_eq!((outcome.report.status, outcome.report.fuel.unwrap().0), (Status::Ok, parts / PARTS_PER_FUEL));
+        }
+    }
+}
