@@ -8,12 +8,11 @@ use wasm_encoder::{
     BlockType, CodeSection, ConstExpr, ExportKind, ExportSection, Function, FunctionSection, GlobalSection, GlobalType,
     MemorySection, MemoryType, Module, TypeSection, ValType,
 };
-use wasmparser::{BinaryReader, OperatorsReader};
+use wasmparser::{BinaryReader, OperatorsReader, Validator, WasmFeatures};
 
 const VIRTUAL_TIME: Duration = Duration::from_millis(40);
 /// Copies of the operator in one pass, so that the loop's own price does not hide it.
 const COPIES: u32 = 8;
-const SHOWN: usize = 12;
 const TYPES: [ValType; 5] = [ValType::I32, ValType::I64, ValType::F32, ValType::F64, ValType::V128];
 
 /// The operators that need a label, a function, a table or a segment, and the empty loop.
@@ -59,22 +58,22 @@ pub fn every_operator_and_call(criterion: &mut Criterion) {
     for (name, module) in computing_loops().into_iter().chain(others).chain(calling_loops()) {
         let program = sandbox.load(module).unwrap();
         let reports = [(); 2].map(|()| program.run(&options).unwrap().report);
+        // Some calls end the program, as for a pointer that is not aligned.
         if reports[0].status != Status::TimeLimit {
-            println!("{name} does not spin: {}", reports[0].message.as_deref().unwrap_or("it exits"));
             continue;
         }
         let real_ns = reports.iter().map(|report| report.host.unwrap().wall_ns).min().unwrap();
         ratios.push((Duration::from_nanos(real_ns).div_duration_f64(VIRTUAL_TIME), name));
     }
-    ratios.sort_by(|a, b| b.0.total_cmp(&a.0));
-    for (ratio, name) in &ratios[..SHOWN] {
+    ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (ratio, name) in &ratios {
         println!("ratio: real over virtual time, {name}: {ratio:.2}");
     }
     let median = ratios[ratios.len() / 2].0;
     println!(
         "ratio: the worst of {} loops: {:.2} (target: at most 3); the median: {median:.2}",
         ratios.len(),
-        ratios[0].0
+        ratios[ratios.len() - 1].0
     );
 }
 
@@ -90,7 +89,7 @@ fn text_loop(imports: &str, code: &str) -> Vec<u8> {
     text.into_bytes()
 }
 
-/// Each function of WASI, with arguments that are all 0, all 1 and all 3, which are its first descriptors.
+/// Each function of WASI, on standard input, standard output and the folder, with its other arguments all 0 or all 8.
 fn calling_loops() -> Vec<(String, Vec<u8>)> {
     let engine = wasmtime::Engine::default();
     let mut linker = wasmtime::Linker::new(&engine);
@@ -103,10 +102,15 @@ fn calling_loops() -> Vec<(String, Vec<u8>)> {
         let signature = function.unwrap().ty(&store);
         let parameters: String = signature.params().map(|kind| format!("(param {kind})")).collect();
         let import = format!(r#"(import "{module}" "{name}" (func $call {parameters} (result i32)))"#);
-        for value in [0, 1, 3].into_iter().filter(|_| signature.results().len() == 1) {
-            let arguments: String = signature.params().map(|kind| format!("({kind}.const {value})")).collect();
-            loops
-                .push((format!("{name} of {value}s"), text_loop(&import, &format!("(drop (call $call {arguments}))"))));
+        let argument_lists = [0, 1, 3].into_iter().flat_map(|first| [(first, 0), (first, 8)]);
+        for (first, rest) in argument_lists.filter(|_| signature.results().len() == 1) {
+            let values = [first].into_iter().chain(std::iter::repeat(rest));
+            let arguments: String =
+                signature.params().zip(values).map(|(kind, value)| format!("({kind}.const {value})")).collect();
+            loops.push((
+                format!("{name}({first}, {rest}...)"),
+                text_loop(&import, &format!("(drop (call $call {arguments}))")),
+            ));
         }
     }
     loops
@@ -129,7 +133,9 @@ fn computing_loops() -> Vec<(String, Vec<u8>)> {
             let results = type_lists(1).chain([vec![1, 1]]);
             results.map(move |results| Computation { code, operands: operands.clone(), results })
         });
-        let found = signatures.find(|it| wasmparser::validate(&it.module(false)).is_ok()).expect(&name);
+        let found = signatures
+            .find(|it| Validator::new_with_features(WasmFeatures::all()).validate_all(&it.module(false)).is_ok())
+            .expect(&name);
         if !found.results.is_empty() && found.results.first() == found.operands.first() {
             loops.push((format!("{name} in a chain"), found.module(true)));
         }

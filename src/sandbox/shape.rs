@@ -223,6 +223,11 @@ impl Shape {
         u32::from(self.is_extension) << 31
     }
 
+    /// `None` for an import.
+    pub(super) fn own_function(&self, index: u32) -> Option<&FunctionShape> {
+        self.functions.get(index.checked_sub(self.imported_functions)? as usize)
+    }
+
     pub(super) fn initial_memory(&self) -> Bytes {
         Bytes(self.memory.map_or(0, |memory| memory.initial_pages * PAGE))
     }

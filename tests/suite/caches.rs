@@ -2,7 +2,7 @@ use crate::support::*;
 use fuelgauge::{Fuel, Home, Sandbox};
 use std::fs;
 
-const MODULE: &str = r#"(module (func (export "_start") (drop (i32.eqz (i32.const 1)))))"#;
+const MODULE: &str = r#"(module (func (export "_start") (drop (i32.mul (i32.const 6) (i32.const 7)))))"#;
 
 fn fuel_in(home: &Home) -> Option<Fuel> {
     run(&Sandbox::new(home).unwrap().load(MODULE).unwrap()).report.fuel

@@ -25,7 +25,8 @@ fn the_report_has_the_contracts_keys() {
     assert_eq!(report["provenance"]["module_sha256"].take().as_str().unwrap().len(), 64);
     report["host"].take();
     let expected = json!({
-        "schema": 1, "status": "ok", "exit_code": 0, "fuel": 1, "time_ns": 0, "memory_bytes": 65584, "output_bytes": 0,
+        "schema": 1, "status": "ok", "exit_code": 0, "fuel": 0, "time_ns": 0, "memory_bytes": 65584, "output_bytes": 0,
+        "stalls": {"cache_misses": 0, "far_cache_misses": 0, "cache_fuel": 0, "mispredictions": 0, "misprediction_fuel": 0},
         "memory": {"linear_peak_bytes": 65536, "static_bytes": 65536, "heap_bytes": 0, "stack_bytes": 48},
         "limits": {"fuel": 30_000_000_000u64, "time_ns": 1_500_000_000, "memory_bytes": 1 << 20, "stack_bytes": 1 << 20, "output_bytes": 16 << 20},
         "provenance": {

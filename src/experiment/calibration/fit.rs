@@ -26,18 +26,19 @@ fn expected_and_least(work: Work) -> (f64, f64) {
         Multiply => (0.15, 0.05),
         DivideByConstant => (0.6, 0.2),
         Divide => (1.5, 0.8),
-        Float => (0.12, 0.06),
+        Float => (0.12, 0.08),
         FloatDivide => (2.0, 0.8),
-        Vector => (0.12, 0.08),
+        FloatSequence => (0.5, 0.4),
+        Vector => (0.12, 0.1),
         Load => (0.06, 0.03),
-        Store => (0.15, 0.05),
+        Store => (0.15, 0.12),
         Lookup => (0.1, 0.1),
-        Loop => (0.15, 0.1),
-        Wait => (0.15, 0.08),
+        Loop => (0.15, 0.13),
+        Wait => (0.15, 0.1),
         Branch => (0.15, 0.15),
         BranchTable => (1.0, 0.5),
-        Call => (1.2, 0.7),
-        IndirectCall => (2.0, 1.2),
+        Call => (1.8, 1.8),
+        IndirectCall => (2.2, 2.0),
         Bulk => (3.0, 2.5),
         BulkByte => (0.02, 0.01),
         RuntimeCall => (25.0, 25.0),
@@ -59,7 +60,8 @@ fn expected_and_least(work: Work) -> (f64, f64) {
         FarByte => (0.05, 0.02),
         PageFault => (1000.0, 0.0),
         Misprediction => (10.0, 0.0),
-        // The host's own prices are not fitted.
+        // These two are units of time already, and are not fitted.
+        DeclaredNanosecond => (1.0, 1.0),
         Host => (0.05, 0.05),
     }
 }
@@ -78,7 +80,7 @@ pub(super) fn prices(samples: &[Sample]) -> Amounts {
     for step in STEPS {
         let mut has_improved = true;
         while std::mem::take(&mut has_improved) {
-            for &work in Work::ALL.iter().filter(|&&work| work != Work::Host) {
+            for &work in Work::ALL.iter().filter(|work| !matches!(work, Work::DeclaredNanosecond | Work::Host)) {
                 for round in [|price: f64, step| f64::ceil(price * step), |price, step| f64::floor(price / step)] {
                     let mut tried = prices;
                     tried[work] = (round(prices[work] as f64, step) as u64).max(in_parts(expected_and_least(work).1));

@@ -9,6 +9,7 @@ mod work;
 
 pub(super) use processor::{Processor, trace_entry};
 pub(super) use stand_ins::stands_for;
+pub(super) use work::latency;
 pub(crate) use work::{Amounts, Work};
 
 use crate::model::units::{Bytes, Fuel, nanos};

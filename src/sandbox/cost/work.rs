@@ -23,7 +23,7 @@ macro_rules! kinds {
 }
 
 kinds! {
-    /// Integer arithmetic, a comparison, a global, and any operator that is not named below.
+    /// Integer arithmetic, a comparison, and any operator that is not named below.
     Simple "simple",
     Select "select",
     Multiply "multiply",
@@ -33,7 +33,10 @@ kinds! {
     Float "float",
     /// A division or a square root.
     FloatDivide "float_divide",
+    /// An operation on floats that takes several instructions, such as rounding, or converting to an integer.
+    FloatSequence "float_sequence",
     Vector "vector",
+    /// Reading memory or a global.
     Load "load",
     Store "store",
     /// An access that the cache is asked about, besides its load or store.
@@ -66,6 +69,8 @@ kinds! {
     SyncedWrite "synced_write",
     /// The conversion of a `double` that is read from a stream or written to one.
     StreamDecimal "stream_decimal",
+    /// A nanosecond that a library says it would have taken natively, besides what it takes here.
+    DeclaredNanosecond "declared_nanosecond",
     /// An access that misses the near cache.
     NearMiss "near_miss",
     /// One that misses the far cache too, besides that.
@@ -137,18 +142,6 @@ impl Work {
         ]
     };
 
-    /// The cycles until a processor has the result.
-    pub(in crate::sandbox) fn latency(self) -> u8 {
-        match self {
-            Work::Vector => 2,
-            Work::Multiply | Work::Float => 3,
-            Work::Load => 5,
-            Work::DivideByConstant => 8,
-            Work::Divide | Work::FloatDivide => 14,
-            _ => 1,
-        }
-    }
-
     /// `None` for an operator that gives a processor nothing to do. `by_constant` says whether its last operand is one.
     pub(in crate::sandbox) fn of(operator: &Operator<'_>, by_constant: bool) -> Option<Work> {
         use Operator::*;
@@ -169,6 +162,14 @@ impl Work {
                 }
             }
             F32Div | F64Div | F32Sqrt | F64Sqrt | F32x4Div | F64x2Div | F32x4Sqrt | F64x2Sqrt => Work::FloatDivide,
+            F32Min | F32Max | F32Copysign | F32Ceil | F32Floor | F32Nearest | F32x4Min | F32x4Max => {
+                Work::FloatSequence
+            }
+            F64Min | F64Max | F64Copysign | F64Ceil | F64Floor | F64Nearest | F64x2Min | F64x2Max => {
+                Work::FloatSequence
+            }
+            GlobalGet { .. } => Work::Load,
+            GlobalSet { .. } => Work::Store,
             Loop { .. } => Work::Loop,
             BrIf { .. } | If { .. } => Work::Branch,
             BrTable { .. } => Work::BranchTable,
@@ -177,15 +178,40 @@ impl Work {
             MemoryCopy { .. } | MemoryFill { .. } | MemoryInit { .. } => Work::Bulk,
             MemoryGrow { .. } | DataDrop { .. } | ElemDrop { .. } | RefFunc { .. } => Work::RuntimeCall,
             TableCopy { .. } | TableFill { .. } | TableInit { .. } | TableGrow { .. } => Work::RuntimeCall,
+            // These take about as long.
             TableGet { .. } | TableSet { .. } => Work::Divide,
             _ => match proposal_and_name(operator) {
                 (_, name) if name.contains("Load") => Work::Load,
                 (_, name) if name.contains("Store") => Work::Store,
+                (_, name) if name.contains("Trunc") => Work::FloatSequence,
                 ("simd", _) => Work::Vector,
                 (_, name) if name.contains("F32") || name.contains("F64") => Work::Float,
                 _ => Work::Simple,
             },
         })
+    }
+}
+
+/// The cycles until a processor has an operator's result.
+pub(in crate::sandbox) fn latency(operator: &Operator<'_>, by_constant: bool) -> u8 {
+    let Some(work) = Work::of(operator, by_constant) else { return 0 };
+    let is_one_of = |words: &[&str]| words.iter().any(|word| proposal_and_name(operator).1.ends_with(word));
+    match work {
+        // The comparison before it has the cycles of both.
+        Work::Select => 0,
+        Work::Simple if is_one_of(&["Eq", "Eqz", "Ne", "LtS", "LtU", "GtS", "GtU", "LeS", "LeU", "GeS", "GeU"]) => 3,
+        Work::Float | Work::Vector
+            if is_one_of(&["Add", "Sub", "And", "Or", "Xor", "MinS", "MinU", "MaxS", "MaxU"]) =>
+        {
+            3
+        }
+        Work::Multiply => 3,
+        Work::Float => 4,
+        Work::Load => 6,
+        Work::Vector => 7,
+        Work::DivideByConstant => 8,
+        Work::Divide | Work::FloatDivide | Work::FloatSequence => 14,
+        _ => 1,
     }
 }
 

@@ -87,7 +87,10 @@ pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<Guest>> {
         })
     })?;
     linker.func_wrap(HOOKS, Hook::Sweep.name(), |caller: Caller<'_, Guest>, start: u32, length: u32| {
-        hosted(caller, |context| simulation::sweep(context, start, length))
+        hosted(caller, |context| {
+            simulation::sweep(context, start, length);
+            meter::charge(context, 0)
+        })
     })?;
     Ok(linker)
 }

@@ -1,6 +1,6 @@
 //! The host's side of code that counts for itself: it reads the ledger, and runs the trace through the processor.
 
-use super::{Context, meter};
+use super::Context;
 use crate::model::units::Fuel;
 use crate::sandbox::cost::{Amounts, CHECKPOINT_INTERVAL, PARTS_PER_FUEL, Processor, Work};
 use crate::sandbox::instrument::ledger;
@@ -99,9 +99,8 @@ pub(super) fn checkpoint(context: &mut Context<'_>, parts: u64, trace_end: u32) 
     outcome.expect("only code with a ledger has checkpoints")
 }
 
-pub(super) fn sweep(context: &mut Context<'_>, start: u32, length: u32) -> Result<(), Stop> {
+pub(super) fn sweep(context: &mut Context<'_>, start: u32, length: u32) {
     with_ledger(context, |simulation, _| simulation.processor.sweep(start, length));
-    meter::charge(context, 0)
 }
 
 /// How often the run has done each kind of work. Only in a census does the code count its own part.

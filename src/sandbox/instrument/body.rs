@@ -1,14 +1,13 @@
-//! Rewrites one function: prices, the call-stack count, and checks on the stack pointer and bulk memory.
+//! Writes what every cost model adds to a function: the call-stack count, and checks on the stack pointer and bulk memory.
 
-use super::counting::Counting;
-use super::{Gauge, Hook, Indices, Metering, nan};
+use super::{Gauge, Hook, Indices, Metering};
 use crate::model::error::Result;
 use crate::sandbox::access::{MemoryAccess, memory_access};
 use crate::sandbox::cost::{CHECKPOINT_INTERVAL, CodePrices, PARTS_PER_FUEL, Prices};
-use crate::sandbox::shape::{ReservedStack, Shape};
+use crate::sandbox::shape::{PAGE, ReservedStack, Shape};
 use wasm_encoder::reencode::Reencode;
 use wasm_encoder::{BlockType, BranchHint, Encode, InstructionSink, MemArg, ValType};
-use wasmparser::{BinaryReader, FunctionBody, Operator};
+use wasmparser::{FunctionBody, Operator};
 
 /// The locals that each function gains.
 #[derive(Clone, Copy)]
@@ -56,25 +55,23 @@ pub(super) struct BodyWriter<'a> {
     pub metering: Metering,
     pub ledger_memory: u32,
     /// In a profile, whether any label may be where a throw lands.
-    catches: bool,
+    pub catches: bool,
     /// Whether the module says that the branch which is being rewritten is likely.
-    own_hint: Option<bool>,
+    pub own_hint: Option<bool>,
     first_spare: u32,
     frame_cost: i64,
 }
 
 impl<'a> BodyWriter<'a> {
-    /// With `until`, it stops at the operator that gave rise to that byte of the new body.
-    pub(super) fn rewrite(
-        wasm: &'a [u8],
+    /// Writes the locals and what runs on entry.
+    pub(super) fn begin(
+        wasm: &[u8],
         shape: &'a Shape,
         metering: Metering,
         function: u32,
-        own_hints: &[wasmparser::BranchHint],
-        until: Option<usize>,
+        body: &FunctionBody<'_>,
     ) -> Result<Self> {
-        let own = &shape.functions[(function - shape.imported_functions) as usize];
-        let body = FunctionBody::new(BinaryReader::new(&wasm[own.body.clone()], own.body.start));
+        let own = shape.own_function(function).expect("an import has no body");
         let mut writer = BodyWriter {
             code: Vec::with_capacity(own.body.len() * 2),
             hints: Vec::new(),
@@ -89,10 +86,8 @@ impl<'a> BodyWriter<'a> {
             frame_cost: own.frame_cost as i64,
         };
         let locals = body.get_locals_reader()?;
-        let declared: u32 = body.get_locals_reader()?.into_iter().flatten().map(|(count, _)| count).sum();
-        let mut operators = body.get_operators_reader()?;
         (locals.get_count() + SPARE_LOCALS.len() as u32).encode(&mut writer.code);
-        writer.code.extend(&wasm[locals.original_position()..operators.original_position()]);
+        writer.code.extend(&wasm[locals.original_position()..body.get_operators_reader()?.original_position()]);
         for (count, kind) in SPARE_LOCALS {
             count.encode(&mut writer.code);
             kind.encode(&mut writer.code);
@@ -102,38 +97,6 @@ impl<'a> BodyWriter<'a> {
             writer.take_place(shape.first_in_profile() + function);
             writer.catches =
                 body.get_operators_reader()?.into_iter().flatten().any(|it| matches!(it, Operator::TryTable { .. }));
-        }
-        let mut counting = None;
-        match (writer.prices.code, own.stands_for) {
-            (CodePrices::ByWork(prices), Some(work)) => writer.count_stand_in(prices, work),
-            (CodePrices::ByWork(prices), None) => {
-                writer.start_counting(counting.insert(Counting::new(prices, wasm, &body, own.locals - declared)?));
-            }
-            (CodePrices::ByOperator { .. }, _) => {}
-        }
-        let unseen = nan::unseen(&body)?;
-        let mut follows_constant = false;
-        let mut own_hints = own_hints.iter().peekable();
-        while !operators.eof() && until.is_none_or(|until| writer.code.len() <= until) {
-            let (operator, offset) = operators.read_with_offset()?;
-            writer.last_offset = offset;
-            if let CodePrices::ByOperator { operator: price, .. } = writer.prices.code {
-                (0..price(&operator, follows_constant)).for_each(|_| _ = writer.emit().nop());
-            }
-            follows_constant = matches!(operator, Operator::I32Const { .. } | Operator::I64Const { .. });
-            let float = nan::computed(&operator).filter(|_| !unseen.contains(&offset));
-            let is_label = matches!(operator, Operator::Loop { .. } | Operator::End) && !operators.eof();
-            let hint = own_hints.next_if(|hint| own.body.start + hint.func_offset as usize == offset);
-            writer.own_hint = hint.map(|hint| hint.taken);
-            let encoded = &wasm[offset..operators.original_position()];
-            match &mut counting {
-                Some(counting) => writer.counted(counting, operator, offset, encoded)?,
-                None => writer.operator(operator, encoded)?,
-            }
-            if is_label && writer.catches {
-                writer.resume_place();
-            }
-            float.into_iter().for_each(|kind| writer.make_canonical(kind));
         }
         Ok(writer)
     }
@@ -173,9 +136,8 @@ impl<'a> BodyWriter<'a> {
             }
             Operator::RefFunc { .. } => self.renumbered(operator)?,
             Operator::MemoryGrow { .. } => self.call(Hook::Grow),
-            Operator::MemoryCopy { .. } => self.bulk_memory(encoded, &[Spare::Destination, Spare::Source]),
-            Operator::MemoryFill { .. } | Operator::MemoryInit { .. } => {
-                self.bulk_memory(encoded, &[Spare::Destination]);
+            Operator::MemoryCopy { .. } | Operator::MemoryFill { .. } | Operator::MemoryInit { .. } => {
+                self.bulk_memory(&operator, encoded);
             }
             Operator::Throw { .. } => {
                 self.call(Hook::Throw);
@@ -207,9 +169,7 @@ impl<'a> BodyWriter<'a> {
 
     /// Whether a call of this function is natively one instruction, and no call at all.
     pub(super) fn is_stand_in(&self, function: u32) -> bool {
-        let shape = self.indices.0;
-        let own = function.checked_sub(shape.imported_functions).map(|index| &shape.functions[index as usize]);
-        own.is_some_and(|own| own.stands_for.is_some())
+        self.indices.0.own_function(function).is_some_and(|own| own.stands_for.is_some())
     }
 
     fn leave(&mut self) {
@@ -257,7 +217,9 @@ impl<'a> BodyWriter<'a> {
 
     /// Bulk operators run as host code, where touching a closed page would kill the process. So a closed
     /// address is first read by the guest, which traps. The charge comes last, so a wild length is a trap too.
-    fn bulk_memory(&mut self, encoded: &[u8], addresses: &[Spare]) {
+    fn bulk_memory(&mut self, operator: &Operator<'_>, encoded: &[u8]) {
+        let is_copy = matches!(operator, Operator::MemoryCopy { .. });
+        let addresses: &[Spare] = if is_copy { &[Spare::Destination, Spare::Source] } else { &[Spare::Destination] };
         let [destination, source, length] = [Spare::Destination, Spare::Source, Spare::Length].map(|it| self.spare(it));
         self.emit().local_set(length).local_set(source).local_set(destination);
         for &address in addresses.iter().filter(|_| self.indices.0.stack.is_some()) {
@@ -273,13 +235,35 @@ impl<'a> BodyWriter<'a> {
                 writer.emit().local_get(address).i32_load8_u(byte).drop().unreachable().end();
             });
         }
+        let operate = |writer: &mut Self| {
+            writer.emit().local_get(destination).local_get(source).local_get(length);
+            writer.code.extend(encoded);
+        };
         if let CodePrices::ByOperator { .. } = self.prices.code {
             // wasmtime looks at the fuel at a loop, and at a bulk operator only if it cannot see its length. An empty
             // loop makes this a checkpoint always, so that marking pages cannot move the figure of a later trap.
             self.emit().loop_(BlockType::Empty).end();
+            operate(self);
+        } else if !matches!(operator, Operator::MemoryInit { .. }) {
+            // To fill no bytes of a page that was never touched can take a processor as long as to fill thousands.
+            // So that is skipped, unless an address may be out of bounds.
+            self.emit().local_get(length);
+            for &address in addresses {
+                let address = self.spare(address);
+                self.emit()
+                    .local_get(address)
+                    .i32_const(PAGE.ilog2() as i32)
+                    .i32_shr_u()
+                    .memory_size(0)
+                    .i32_ge_u()
+                    .i32_or();
+            }
+            self.emit().if_(BlockType::Empty);
+            operate(self);
+            self.emit().end();
+        } else {
+            operate(self);
         }
-        self.emit().local_get(destination).local_get(source).local_get(length);
-        self.code.extend(encoded);
         if self.metering.touched {
             self.mark_range();
         }

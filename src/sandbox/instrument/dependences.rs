@@ -6,7 +6,7 @@
 use super::nan::NoContext;
 use crate::model::error::Result;
 use crate::sandbox::access::memory_access;
-use crate::sandbox::cost::Work;
+use crate::sandbox::cost::latency;
 use rustc_hash::FxHashMap;
 use wasmparser::{FunctionBody, Operator};
 
@@ -135,7 +135,7 @@ impl Analysis {
                 let value = self.set(local_index, offset);
                 self.operands.push(value);
             }
-            I32Add | I64Add => self.add(),
+            I32Add | I64Add => self.add(latency(operator, false)),
             BrIf { .. } => _ = self.pop(),
             Block { .. } | If { .. } | TryTable { .. } => self.open(None),
             Loop { .. } => {
@@ -156,7 +156,7 @@ impl Analysis {
         let Some((taken, given)) = operator.operator_arity(&NoContext) else { return self.operands.clear() };
         let mut result = self.unknown();
         let mut first = result;
-        let cycles = Work::of(operator, self.follows_constant).map_or(0, Work::latency);
+        let cycles = latency(operator, self.follows_constant);
         for _ in 0..taken {
             first = self.pop();
             result.depend_on(&first, cycles);
@@ -183,7 +183,7 @@ impl Analysis {
         is_needed
     }
 
-    fn add(&mut self) {
+    fn add(&mut self, cycles: u8) {
         let right = self.pop();
         let left = self.pop();
         let base = match (left.base, right.base) {
@@ -191,8 +191,8 @@ impl Analysis {
             _ => self.unknown().base,
         };
         let mut sum = Value::independent(base, left.offset.wrapping_add(right.offset));
-        sum.depend_on(&left, Work::Simple.latency());
-        sum.depend_on(&right, Work::Simple.latency());
+        sum.depend_on(&left, cycles);
+        sum.depend_on(&right, cycles);
         self.operands.push(sum);
     }
 

@@ -12,6 +12,7 @@ mod canonical;
 mod counting;
 mod dependences;
 mod floor;
+mod function;
 mod labels;
 pub(super) mod ledger;
 mod nan;
@@ -23,7 +24,6 @@ pub(super) use touched::TOUCHED_PAGE_BITS;
 use super::cost::CostModel;
 use super::shape::{BASE, Shape};
 use crate::model::error::{Error, Result};
-use body::BodyWriter;
 use std::collections::HashMap;
 use std::convert::Infallible;
 use wasm_encoder::reencode::{self, Reencode};
@@ -258,7 +258,7 @@ pub(super) fn instrument(wasm: &[u8], shape: &Shape, metering: Metering) -> Resu
     let mut hints = BranchHints::new();
     for function in (shape.imported_functions..).take(shape.functions.len()) {
         let own_hints = own_hints.get(&function).map_or(&[][..], Vec::as_slice);
-        let body = BodyWriter::rewrite(wasm, shape, metering, function, own_hints, None)?;
+        let body = function::rewrite(wasm, shape, metering, function, own_hints, None)?;
         code.raw(&body.code);
         hints.function_hints(indices.function(function), body.hints);
     }
@@ -294,6 +294,6 @@ pub(super) fn origin(
     offset_in_function: usize,
 ) -> Option<(u32, usize)> {
     let function = function.checked_sub(Hook::ALL.len() as u32).filter(|&index| index >= shape.imported_functions)?;
-    let body = BodyWriter::rewrite(wasm, shape, metering, function, &[], Some(offset_in_function)).ok()?;
+    let body = function::rewrite(wasm, shape, metering, function, &[], Some(offset_in_function)).ok()?;
     Some((function, body.last_offset))
 }

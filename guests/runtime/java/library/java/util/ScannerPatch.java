@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /**
  * Reads plain tokens without regular expressions. HotSpot fits those to their pattern as it runs, and here they would
  * take seven times as long. Anything unusual, such as a token at the end of the buffer, is left to the class's own
- * methods.
+ * methods. The time that this saves is declared to the cost model, so that a Scanner is as dear as on HotSpot.
  */
 final class ScannerPatch {
     private static final int ANY = 0;
@@ -16,6 +16,15 @@ final class ScannerPatch {
     private static final int REAL = 2;
     private static final int MOST_DIGITS = 18;
 
+    /** The cost model adds as many nanoseconds as this is XORed with. See `native_work` in the sandbox. */
+    private static final int DECLARE_NANOSECONDS = 0x66756507;
+    /** What HotSpot takes for a token once it has compiled the regular expressions, and before. */
+    private static final int WARM_NANOSECONDS = 350;
+    private static final int COLD_NANOSECONDS = 2350;
+    private static final int COLD_TOKENS = 50_000;
+
+    private static long tokensTaken;
+    private static int declaration;
     private static Pattern WHITESPACE_PATTERN;
     private static Pattern FIND_ANY_PATTERN;
     private CharBuffer buf;
@@ -114,6 +123,7 @@ final class ScannerPatch {
     }
 
     private void accept(int kind, int newPosition) {
+        declaration = (tokensTaken++ < COLD_TOKENS ? COLD_NANOSECONDS : WARM_NANOSECONDS) ^ DECLARE_NANOSECONDS;
         clearCaches();
         if (kind != ANY) {
             setRadix(10);
