@@ -16,24 +16,24 @@ fn assert_pinned(example: &str, toolchain: &str, start_of_hash: &str) {
 
 #[test]
 fn a_c_source_keeps_its_module() {
-    assert_pinned("growth/numbers.c", "zig-0.17.1-gnu17-O2-b730d74abfa5", "99ba926aa3a7d7e7");
+    assert_pinned("growth/numbers.c", "zig-0.17.1-gnu17-O2-0367162e9f5e", "99ba926aa3a7d7e7");
 }
 
 #[test]
 fn a_cpp_source_keeps_its_module() {
-    assert_pinned("medley/medley.cpp", "zig-0.17.1-gnu++20-O2-f8aef9ce9cbe", "e3d95b8d72855f99");
+    assert_pinned("medley/medley.cpp", "zig-0.17.1-gnu++20-O2-9ab2d251e08f", "e8c4a487eff1e5e5");
 }
 
 #[test]
 #[ignore = "builds CPython"]
 fn a_python_source_keeps_its_module() {
-    assert_pinned("medley/medley.py", "python-3.13.5-e97754a035e4", "ebcee734b523bcbb");
+    assert_pinned("medley/medley.py", "python-3.13.5-163e64656ba0", "a5c00945591ef5a4");
 }
 
 #[test]
 #[ignore = "builds Rust's library for the guest, and needs rustc 1.95.0"]
 fn a_rust_source_keeps_its_module() {
-    assert_pinned("medley/medley.rs", "rustc-1.95.0-2021-O2-70397ec10f7b", "b7838f61b2abdf8a");
+    assert_pinned("medley/medley.rs", "rustc-1.95.0-2021-O2-2059dec049a1", "b7838f61b2abdf8a");
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn a_go_source_keeps_its_module() {
 #[test]
 #[ignore = "builds QuickJS"]
 fn a_javascript_source_keeps_its_module() {
-    assert_pinned("medley/medley.js", "quickjs-0.18.0-e470701877d9", "8863a852ed5d2b3e");
+    assert_pinned("medley/medley.js", "quickjs-0.18.0-0aaf055e226e", "8863a852ed5d2b3e");
 }
 
 fn assert_figures(example: &str, fuel: u64, memory: u64) {
@@ -57,13 +57,13 @@ fn assert_figures(example: &str, fuel: u64, memory: u64) {
 #[test]
 #[ignore = "installs a JDK"]
 fn a_java_source_keeps_its_module_and_its_figures() {
-    assert_pinned("medley/medley.java", "openjdk-25.0.2-d87a80a8b2a8", "841b6b4d8aa5794b");
-    assert_figures("medley/medley.java", 3_304_914_877, 16_915_264);
+    assert_pinned("medley/medley.java", "openjdk-25.0.2-64bd69de66dd", "5db4cc6e6f8a0626");
+    assert_figures("medley/medley.java", 3_304_919_034, 16_915_384);
 }
 
 #[test]
 #[ignore = "installs a JDK and Kotlin"]
 fn a_kotlin_source_keeps_its_module_and_its_figures() {
-    assert_pinned("medley/medley.kt", "kotlin-2.3.20-de29518c1611", "7984d86b62f051d4");
-    assert_figures("medley/medley.kt", 3_701_174_012, 18_881_280);
+    assert_pinned("medley/medley.kt", "kotlin-2.3.20-1edd948f88ff", "0f3f3865ccafb2bb");
+    assert_figures("medley/medley.kt", 3_701_211_084, 18_881_280);
 }

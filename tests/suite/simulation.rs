@@ -6,21 +6,21 @@ use std::time::Duration;
 
 // Prices, in sixteenths of fuel.
 const SIMPLE: u64 = 6;
-const SELECT: u64 = 34;
-const MULTIPLY: u64 = 32;
-const DIVIDE_BY_CONSTANT: u64 = 186;
+const SELECT: u64 = 32;
+const MULTIPLY: u64 = 31;
+const DIVIDE_BY_CONSTANT: u64 = 180;
 const DIVIDE: u64 = 256;
 const FLOAT: u64 = 26;
-const FLOAT_DIVIDE: u64 = 1407;
+const FLOAT_DIVIDE: u64 = 1408;
 const FLOAT_SEQUENCE: u64 = 160;
-const VECTOR: u64 = 33;
+const VECTOR: u64 = 32;
 const LOAD: u64 = 10;
-const STORE: u64 = 38;
+const STORE: u64 = 43;
 const LOOKUP: u64 = 32;
 const LOOP: u64 = 42;
-const WAIT: u64 = 32;
+const WAIT: u64 = 35;
 const BRANCH: u64 = 48;
-const BRANCH_TABLE: u64 = 310;
+const BRANCH_TABLE: u64 = 309;
 const CALL: u64 = 576;
 const INDIRECT_CALL: u64 = 640;
 const BULK: u64 = 800;
@@ -132,7 +132,15 @@ fn golden_figures_of_the_processor_hold_under_every_tuning() {
         [report.fuel.unwrap().0, stalls.cache_misses, stalls.far_cache_misses, stalls.mispredictions]
     });
     let golden = [
-        [0; 4]; 9 //GOLDEN
+        [520_193_626, 1725, 1725, 0],             // A stream.
+        [59_376_343, 86, 15, 0],                  // Scattered within the near cache.
+        [103_227_335, 2_468_877, 1013, 0],        // Within the far cache.
+        [1_079_782_688, 2_977_169, 2_797_955, 0], // Past it.
+        [1_361_813_001, 200_969, 191_285, 0],     // A chain.
+        [68_213_953, 0, 0, 2066],                 // A branch with a period.
+        [184_365_562, 0, 0, 755_752],             // A random one.
+        [29_561_250, 0, 0, 75_040],               // Random calls.
+        [109_620_506, 0, 0, 1],                   // Long fills.
     ];
     assert_eq!(figures, golden);
 }
