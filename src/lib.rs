@@ -10,7 +10,7 @@
 //! let sandbox = Sandbox::new(&Home::at(folder.path())?)?;
 //! let program = sandbox.load(r#"(module (func (export "_start") (drop (i32.mul (i32.const 6) (i32.const 7)))))"#)?;
 //! let report = program.run(&RunOptions::default())?.report;
-//! assert_eq!((report.status, report.fuel), (Status::Ok, Some(Fuel(2))));
+//! assert_eq!((report.status, report.fuel), (Status::Ok, Some(Fuel(1))));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

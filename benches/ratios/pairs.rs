@@ -1,4 +1,5 @@
-//! Programs that run the same operators in a kind and in a harsh order: does virtual time part them as native time does?
+//! Programs that run the same operators in a kind and in a harsh order: does virtual time part them as native time
+//! does?
 
 use crate::support::*;
 use criterion::Criterion;

@@ -160,8 +160,8 @@ struct Computation<'a> {
 }
 
 impl Computation<'_> {
-    /// Each copy reads globals of its own and writes others, so that none is optimized away. In a chain, the first operand
-    /// is the result before.
+    /// Each copy reads globals of its own and writes others, so that none is optimized away. In a chain, the first
+    /// operand is the result before.
     fn module(&self, is_chained: bool) -> Vec<u8> {
         let global =
             |copy: u32, is_written: bool, kind: u32| (2 * copy + u32::from(is_written)) * TYPES.len() as u32 + kind;

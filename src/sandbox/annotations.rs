@@ -74,10 +74,11 @@ impl OversizedData {
     }
 }
 
-/// The work that a guest's library declares by an `i32.xor` of a count with this constant, whose result it does not use.
+/// The work that a guest's library declares by an `i32.xor` of a count with this constant, whose result it does not
+/// use.
 ///
-/// The C++ streams and Java's `Scanner` take short cuts, and so declare what the stock library would have done besides. A
-/// declaration only ever adds fuel, so a program gains nothing by making its own. `short_cuts.cpp` and
+/// The C++ streams and Java's `Scanner` take short cuts, and so declare what the stock library would have done besides.
+/// A declaration only ever adds fuel, so a program gains nothing by making its own. `short_cuts.cpp` and
 /// `ScannerPatch.java` have the same numbers.
 pub(super) fn native_work(constant: u32) -> Option<Work> {
     const FIRST_TAG: u32 = 0x6675_6501;

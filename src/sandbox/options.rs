@@ -18,7 +18,8 @@ const MIN_STACK: Bytes = Bytes::kib(1);
 const MAX_STACK: Bytes = Bytes::gib(4);
 const MAX_SIZE: Bytes = Bytes::gib(1024);
 const MAX_ARGUMENTS: Bytes = Bytes::mib(2);
-/// Under the older cost models, code that misses the cache at every step runs tens of times slower than its virtual time.
+/// Under the older cost models, code that misses the cache at every step runs tens of times slower than its virtual
+/// time.
 const WATCHDOG_PER_VIRTUAL_TIME: u32 = 100;
 const WATCHDOG_BASE: Duration = Duration::from_secs(60);
 

@@ -12,14 +12,14 @@ fn fuel_in(home: &Home) -> Option<Fuel> {
 fn a_damaged_entry_is_rebuilt() {
     let desk = Desk::new();
     let home = Home::at(desk.path("home")).unwrap();
-    assert_eq!(fuel_in(&home), Some(Fuel(2)));
+    assert_eq!(fuel_in(&home), Some(Fuel(1)));
     let entry = fs::read_dir(desk.path("home/modules")).unwrap().next().unwrap().unwrap().path();
     let whole = fs::read(&entry).unwrap();
     let mut flipped = whole.clone();
     flipped[whole.len() / 2] ^= 1;
     for damaged in [&flipped[..], &whole[..whole.len() / 2], b""] {
         fs::write(&entry, damaged).unwrap();
-        assert_eq!(fuel_in(&home), Some(Fuel(2)));
+        assert_eq!(fuel_in(&home), Some(Fuel(1)));
         assert!(fs::read(&entry).unwrap() == whole);
     }
 }
@@ -30,7 +30,7 @@ fn many_users_of_a_cold_cache_agree_and_leave_one_entry() {
     let home = Home::at(desk.path("home")).unwrap();
     std::thread::scope(|scope| {
         for _ in 0..8 {
-            scope.spawn(|| assert_eq!(fuel_in(&home), Some(Fuel(2))));
+            scope.spawn(|| assert_eq!(fuel_in(&home), Some(Fuel(1))));
         }
     });
     assert_eq!(fs::read_dir(desk.path("home/modules")).unwrap().count(), 1);

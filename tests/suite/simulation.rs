@@ -132,15 +132,15 @@ fn golden_figures_of_the_processor_hold_under_every_tuning() {
         [report.fuel.unwrap().0, stalls.cache_misses, stalls.far_cache_misses, stalls.mispredictions]
     });
     let golden = [
-        [520_193_626, 1725, 1725, 0],             // A stream.
-        [59_376_343, 86, 15, 0],                  // Scattered within the near cache.
-        [103_227_335, 2_468_877, 1013, 0],        // Within the far cache.
-        [1_079_782_688, 2_977_169, 2_797_955, 0], // Past it.
-        [1_361_813_001, 200_969, 191_285, 0],     // A chain.
-        [68_213_953, 0, 0, 2066],                 // A branch with a period.
-        [184_365_562, 0, 0, 755_752],             // A random one.
-        [29_561_250, 0, 0, 75_040],               // Random calls.
-        [109_620_506, 0, 0, 1],                   // Long fills.
+        [520_567_629, 1725, 1725, 0],             // A stream.
+        [61_438_823, 86, 15, 0],                  // Scattered within the near cache.
+        [105_205_782, 2_468_877, 1013, 0],        // Within the far cache.
+        [1_085_865_748, 2_977_169, 2_797_955, 0], // Past it.
+        [1_359_584_966, 200_969, 191_285, 0],     // A chain.
+        [67_639_444, 0, 0, 2066],                 // A branch with a period.
+        [182_035_254, 0, 0, 755_752],             // A random one.
+        [29_331_330, 0, 0, 75_040],               // Random calls.
+        [109_620_501, 0, 0, 1],                   // Long fills.
     ];
     assert_eq!(figures, golden);
 }

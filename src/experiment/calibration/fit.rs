@@ -1,8 +1,8 @@
 //! Finds the prices that bring virtual time nearest to native time.
 //!
 //! The loss is Cauchy's on the logarithm of each program's ratio, so that a program which one compiler happens to treat
-//! much better than the other cannot drag the rest along. A second term pulls each price towards what that work is known
-//! to take, and so decides the prices that few programs bear on.
+//! much better than the other cannot drag the rest along. A second term pulls each price towards what that work is
+//! known to take, and so decides the prices that few programs bear on.
 
 use super::{MODEL, Sample, geometric_mean};
 use crate::sandbox::{Amounts, Work};
@@ -16,8 +16,8 @@ const STEPS: [f64; 4] = [2.0, 1.3, 1.1, 1.03];
 
 /// What a kind of work is expected to take, and the least that it may cost, in nanoseconds.
 ///
-/// The least is about a third of the real time of a loop of nothing else, so that no program can spin cheaply. Stalls and
-/// declared work need none.
+/// The least is about a third of the real time of a loop of nothing else, so that no program can spin cheaply. Stalls
+/// and declared work need none.
 fn expected_and_least(work: Work) -> (f64, f64) {
     use Work::*;
     match work {

@@ -17,8 +17,8 @@ use tempfile::TempDir;
 const LEAST_NATIVE_TIME: Duration = Duration::from_millis(10);
 const TIME_LIMIT: Duration = Duration::from_secs(120);
 const MEMORY_LIMIT: Bytes = Bytes::gib(2);
-/// Whatever else the machine does can only add time, so the least of several runs is taken. A shared machine is slow for
-/// minutes on end, so the runs of one program lie a whole round of the folder apart.
+/// Whatever else the machine does can only add time, so the least of several runs is taken. A shared machine is slow
+/// for minutes on end, so the runs of one program lie a whole round of the folder apart.
 const FURTHER_ROUNDS: usize = 7;
 /// The first rounds time the sandbox too.
 const FURTHER_SANDBOX_ROUNDS: usize = 2;

@@ -1,7 +1,8 @@
 //! Recognizes the functions of the guest's libc that each stand in for one x87 instruction.
 //!
-//! They cost less than their operators do, so a name would not do: any program could take it. They are known by a digest
-//! of their code, and code with that digest can do nothing but that instruction's work. Its callees pay as usual.
+//! They cost less than their operators do, so a name would not do: any program could take it. They are known by a
+//! digest of their code, and code with that digest can do nothing but that instruction's work. Its callees pay as
+//! usual.
 
 use super::work::Work;
 use crate::model::error::Result;

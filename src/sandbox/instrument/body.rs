@@ -1,4 +1,5 @@
-//! Writes what every cost model adds to a function: the call-stack count, and checks on the stack pointer and bulk memory.
+//! Writes what every cost model adds to a function: the call-stack count, and checks on the stack pointer and bulk
+//! memory.
 
 use super::{Gauge, Hook, Indices, Metering};
 use crate::model::error::Result;

@@ -1,7 +1,7 @@
 //! Rewrites a module so that running it gives the figures. The code that is added for metering is free.
 //!
-//! A model with a price for each operator uses wasmtime's fuel. The engine prices `nop` at 1 and every other operator at
-//! 0, and the rewrite puts an operator's price in front of it as that many `nop`s, which compile to nothing.
+//! A model with a price for each operator uses wasmtime's fuel. The engine prices `nop` at 1 and every other operator
+//! at 0, and the rewrite puts an operator's price in front of it as that many `nop`s, which compile to nothing.
 //!
 //! For a model that simulates a processor, the code does its own `counting`, and its `tracing` tells the host of its
 //! accesses and branches.

@@ -1,7 +1,7 @@
 //! The simulated processor of `v2`: two caches with a prefetcher, pages, and a branch predictor.
 //!
-//! It sees a guest's trace of accesses and branches, and nothing of the host. `sampling` picks the parts of a long trace
-//! that go through the `caches` and the `predictor`.
+//! It sees a guest's trace of accesses and branches, and nothing of the host. `sampling` picks the parts of a long
+//! trace that go through the `caches` and the `predictor`.
 
 mod caches;
 mod predictor;
@@ -68,7 +68,8 @@ impl Processor {
         }
     }
 
-    /// A page is new only once, so no sample could stand for the rest. But a few entries of every window find nearly all.
+    /// A page is new only once, so no sample could stand for the rest. But a few entries of every window find nearly
+    /// all.
     fn skim(&mut self, entries: &[Entry], mut index: usize) {
         let mut checksum = 0_u64;
         while index < entries.len() {

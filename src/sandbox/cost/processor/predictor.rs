@@ -20,8 +20,9 @@ impl Predictor {
         Predictor { by_site: zeroed(), by_history: zeroed(), history: 0 }
     }
 
-    /// A real predictor learns which length of history to trust. This one is wrong only if both of its tables are. So it
-    /// is wrong half as often as a real one where branches are random, and the price of a misprediction allows for that.
+    /// A real predictor learns which length of history to trust. This one is wrong only if both of its tables are. So
+    /// it is wrong half as often as a real one where branches are random, and the price of a misprediction allows for
+    /// that.
     #[inline(always)]
     pub(super) fn mispredicts(&mut self, entry: u32) -> bool {
         let outcome = entry as u8;

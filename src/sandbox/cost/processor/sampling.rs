@@ -1,8 +1,8 @@
 //! Picks the windows of a trace that are simulated. To simulate all of it would take longer than the program does.
 //!
 //! The start of a run is simulated whole. After that each window is picked by lot, at odds that halve each time the run
-//! doubles in length, and its events count for those of the others. The lot is drawn from the trace so far. So it is the
-//! same on every host, and a program could foresee it only by keeping a checksum of its own accesses and branches.
+//! doubles in length, and its events count for those of the others. The lot is drawn from the trace so far. So it is
+//! the same on every host, and a program could foresee it only by keeping a checksum of its own accesses and branches.
 
 const WINDOW_ENTRIES: u64 = 2048;
 const WHOLLY_SIMULATED_ENTRIES: u64 = 1 << 20;
