@@ -7,7 +7,7 @@ const SPIN: &str = "#include <stdio.h>\nint main(void) { for (volatile int i = 0
 fn timed(manifest: &str, too_slow_rounds: &str) -> Desk {
     let desk =
         Desk::new().with("p/problem.yaml", manifest).with("p/data/secret/1.in", "").with("p/data/secret/1.ans", "1");
-    let desk = desk.with("p/submissions/accepted/a.c", SPIN.replace("ROUNDS", "1000000"));
+    let desk = desk.with("p/submissions/accepted/a.c", SPIN.replace("ROUNDS", "10000000"));
     desk.with("p/submissions/time_limit_exceeded/b.c", SPIN.replace("ROUNDS", too_slow_rounds))
 }
 
@@ -24,7 +24,7 @@ fn our_own_problems_agree_with_their_labels() {
 
 #[test]
 fn the_limit_follows_the_formats_rule_and_the_margin_is_shown() {
-    let problem = timed(FINE, "2800000").report("verify p", 0)["problems"][0].take();
+    let problem = timed(FINE, "28000000").report("verify p", 0)["problems"][0].take();
     let figure = |key: &str| problem["margins"][0][key].as_f64().unwrap();
     let fast = figure("slowest_accepted_ns");
     let slow = figure("fastest_too_slow_ns");
@@ -45,7 +45,7 @@ fn a_wrong_label_is_named_and_an_unknown_language_is_counted_apart() {
 
 #[test]
 fn a_saved_limit_is_used_only_under_its_own_model() {
-    let desk = timed(FINE, "9000000").with("mine.c", SPIN.replace("ROUNDS", "1"));
+    let desk = timed(FINE, "90000000").with("mine.c", SPIN.replace("ROUNDS", "1"));
     let limit = |flags: &str| desk.report(&format!("judge p mine.c {flags}"), 0)["submissions"][0]["time_limit"].take();
     let derived = limit("");
     desk.report("verify p --save", 0);
