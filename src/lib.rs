@@ -22,7 +22,9 @@ pub mod bundle;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+pub mod course;
 pub mod experiment;
+mod growth;
 mod host;
 mod job;
 pub mod judge;
@@ -39,6 +41,7 @@ pub use host::interrupt::Interrupt;
 pub use model::error::{Error, Result};
 pub use model::files::Files;
 pub use model::limits::{Limits, TimeLimit};
+pub use model::memory_faults::{MemoryFault, MemoryFaultKind, SourceLine};
 pub use model::regions::Region;
 pub use model::stats::Summary;
 pub use model::units::{Bytes, Fuel, Span};

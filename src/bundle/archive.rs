@@ -121,6 +121,7 @@ fn unpack(archive: &mut Archive, manifest: Manifest) -> anyhow::Result<Bundle> {
         env: given.env.clone(),
         files,
         limits: Limits { time, memory: limits.memory_bytes, stack, output: limits.output_bytes },
+        line_by_line: given.line_by_line,
         seed: given.seed,
         cost_model: given.cost_model,
         touched: memory.touched_bytes.is_some(),

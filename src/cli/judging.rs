@@ -23,7 +23,7 @@ pub struct JudgingFlags {
     /// The seed of every run's randomness
     #[arg(long, default_value_t = 0)]
     seed: u64,
-    /// What must match the answer: tokens, lines, exact or numbers [default: tokens]
+    /// What must match the answer: tokens, lines, exact, numbers, contains or regex [default: tokens]
     #[arg(long, value_name = "MODE")]
     compare: Option<CompareMode>,
     /// Tell `a` from `A` in tokens
@@ -32,6 +32,18 @@ pub struct JudgingFlags {
     /// The absolute or relative error that a number may have
     #[arg(long, value_name = "ERROR", allow_hyphen_values = true)]
     tolerance: Option<f64>,
+    /// Give the input a line at a time, and leave what is printed to ask for it out of the answer
+    #[arg(long)]
+    ignore_prompts: bool,
+    /// Run each case of a C or C++ program again, with checks for overruns, bad frees and leaks
+    #[arg(long)]
+    check_memory: bool,
+    /// The share of a case's points, from 0 to 1, that a leak costs; this implies --check-memory
+    #[arg(long, value_name = "SHARE", allow_hyphen_values = true)]
+    leak_penalty: Option<f64>,
+    /// Grade unit tests that are marked as skipped, ignored or disabled too
+    #[arg(long)]
+    run_disabled_tests: bool,
     /// A program that judges outputs
     #[arg(long, value_name = "SOURCE")]
     checker: Option<PathBuf>,
@@ -85,6 +97,10 @@ impl JudgingFlags {
         settings.protocol = self.protocol;
         settings.case_sensitive = self.case_sensitive.then_some(true);
         settings.verbatim = self.verbatim.then_some(true);
+        settings.ignore_prompts = self.ignore_prompts.then_some(true);
+        settings.check_memory = self.check_memory.then_some(true);
+        settings.leak_penalty = self.leak_penalty;
+        settings.run_disabled_tests = self.run_disabled_tests.then_some(true);
         settings.checker = self.checker.clone();
         settings.interactor = self.interactor.clone();
         settings.input_file = self.input_file.clone();

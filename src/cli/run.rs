@@ -5,10 +5,11 @@ use super::flags::{CompileFlags, LimitFlags};
 use super::output::{Destination, check_apart, check_folders, is_dash, say, say_regions};
 use super::profiling::ProfileFlags;
 use super::programs::{self, Loaded};
+use super::progress;
 use crate::experiment::Baseline;
 use crate::model::amount::parse_duration;
 use crate::model::units::grouped;
-use crate::{Fuel, Home, Input, Outcome, Report, RunOptions, Sandbox, Span, Status, bundle};
+use crate::{Fuel, Home, Input, MemoryFaultKind, Outcome, Report, RunOptions, Sandbox, Span, Status, bundle};
 use anyhow::{Context, Result};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -47,6 +48,9 @@ pub struct Run {
     /// Also count the 4 KiB pages that the program writes
     #[arg(long)]
     touched: bool,
+    /// Run a C or C++ program again, with checks for overruns, bad frees and leaks
+    #[arg(long)]
+    check_memory: bool,
     /// Real time after which fuelgauge gives up [default: 60s plus 100 times the time limit]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     watchdog: Option<Duration>,
@@ -120,7 +124,8 @@ impl Run {
     fn measure(&self) -> Result<Outcome> {
         let mut options = self.options()?;
         let home = Home::from_env()?;
-        let loaded = programs::load(&self.program, &self.compile, &home, &Sandbox::new(&home)?)?;
+        let sandbox = Sandbox::new(&home)?;
+        let loaded = programs::load(&self.program, &self.compile, &home, &sandbox)?;
         options.stdin = self.input()?;
         let Loaded { program, source } = match loaded {
             Ok(loaded) => loaded,
@@ -131,10 +136,19 @@ impl Run {
             _ if self.exports().any(is_dash) => Box::new(io::stderr()),
             _ => Destination::stdout().into_writer()?,
         };
-        Ok(match &self.record {
+        let check = match source.as_ref().filter(|_| self.check_memory) {
+            Some(source) => progress::toolchain(&home)?.memory_check(source, &sandbox)?,
+            None => None,
+        };
+        anyhow::ensure!(check.is_some() == self.check_memory, "--check-memory is for sources in C and C++");
+        let mut outcome = match &self.record {
             Some(path) => bundle::record(path, &program, source.as_ref(), &options, stdout, io::stderr())?,
             None => program.run_to(&options, stdout, io::stderr())?,
-        })
+        };
+        if let Some(check) = check.filter(|_| outcome.report.status != Status::InternalError) {
+            check.examine(&options, &mut outcome.report)?;
+        }
+        Ok(outcome)
     }
 
     fn options(&self) -> Result<RunOptions> {
@@ -193,6 +207,8 @@ fn variable(text: &str) -> Result<(String, String), &'static str> {
 pub fn summary(report: &Report) -> String {
     let mut lines: Vec<_> = report.warnings.iter().map(|warning| format!("warning: {warning}")).collect();
     lines.push(report.message.clone().unwrap_or_else(|| "ok".into()));
+    let leaks = report.memory_faults.iter().filter(|fault| fault.kind == MemoryFaultKind::Leak);
+    lines.extend(leaks.map(|leak| format!("memory leak: {}", leak.message)));
     if let (Some(total), Some(memory)) = (report.memory_bytes, report.memory) {
         let fuel = report.fuel.unwrap_or(Fuel(0));
         let time = Duration::from_nanos(report.time_ns.unwrap_or(0));

@@ -7,11 +7,10 @@ mod compare;
 mod comparison;
 mod load;
 mod presentation;
-mod scale;
 
+pub use crate::growth::{Class, Crossover, Finding, Growth, Point, ProgramGrowth, Scale, Scaling, Sizes};
 pub use baseline::{Baseline, Standing};
 pub use batch::{Batch, Tally};
 pub use calibration::Calibration;
 pub use compare::Compare;
 pub use comparison::{Comparison, Figures, Method, ProgramComparison, RegionComparison};
-pub use scale::{Class, Crossover, Finding, Growth, Point, ProgramGrowth, Scale, Scaling, Sizes};

@@ -1,7 +1,8 @@
 //! From a job as it was written to one that can be run, or to the reason why it cannot.
 
+use super::data::Data;
 use super::document::JobDocument;
-use super::work::{GradeJob, Grading, Job, JobProblem, JobProgram, JobSources, RunJob, Work};
+use super::work::{GradeJob, Grading, Job, JobCases, JobProblem, JobProgram, JobSources, RunJob, Work};
 use crate::judge::{Comparison, LanguageSettings, Settings};
 use crate::model::amount::{Amount, read_key};
 use crate::model::error::{Error, Result};
@@ -9,13 +10,13 @@ use crate::model::files::Files;
 use crate::model::limits::Limits;
 use crate::sandbox::{CostModel, Input, RunOptions};
 use crate::toolchain::{CompileOptions, Language, Toolchain};
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
 impl JobDocument {
     pub(crate) fn check(&self) -> Result<Job> {
         self.check_kind()?;
-        let problem = self.problem.clone().map(JobProblem::Named).or(self.cases.clone().map(JobProblem::Inline));
-        let work = match problem {
+        let work = match self.problem_to_grade()? {
             Some(problem) => Work::Grade(Box::new(self.grade_job(problem)?)),
             None => Work::Run(Box::new(self.run_job()?)),
         };
@@ -31,13 +32,40 @@ impl JobDocument {
         read_key("cost_model", &self.cost_model, |name| name.parse())
     }
 
+    /// `None` for a plain run.
+    fn problem_to_grade(&self) -> Result<Option<JobProblem>> {
+        if self.cases.is_none() && self.tests.is_empty() {
+            return Ok(self.problem.clone().map(JobProblem::Named));
+        }
+        let cases = self.cases.clone().unwrap_or_default();
+        let tests = (!self.tests.is_empty()).then(|| files_of(&self.tests)).transpose()?;
+        Ok(Some(JobProblem::Inline(JobCases { cases, function: self.function.clone(), tests })))
+    }
+
     fn check_kind(&self) -> Result<()> {
-        let is_graded = self.cases.is_some() || self.problem.is_some();
+        let is_inline = self.cases.is_some() || !self.tests.is_empty();
+        let is_graded = is_inline || self.problem.is_some();
+        let cases = || self.cases.iter().flatten();
+        let has_calls = cases().any(|case| case.arguments.is_some() || case.returns.is_some());
+        let has_texts = cases().any(|case| case.input.is_some() || case.answer.is_some() || !case.args.is_empty());
+        // The name becomes a part of a source.
+        let is_name = |name: &String| {
+            name.split('.').all(|part| !part.is_empty() && part.chars().all(|it| it.is_alphanumeric() || it == '_'))
+        };
         let has_run = self.stdin.is_some() || self.answer.is_some() || !self.args.is_empty() || !self.env.is_empty();
         let faults = [
             (self.module.is_none() && self.source.is_none() && self.files.is_empty(), "there is no source or module"),
             (self.module.is_some() && self.source.is_some(), "give a source or a module, not both"),
-            (self.cases.is_some() && self.problem.is_some(), "give cases or a problem, not both"),
+            (is_inline && self.problem.is_some(), "give cases or a problem, not both"),
+            (self.function.is_some() && self.cases.is_none(), "function: give cases with its arguments"),
+            (!self.function.iter().all(is_name), "function: expected a name, or a class's name, a dot and a name"),
+            (has_calls && self.function.is_none(), "cases: arguments and returns need a function"),
+            (
+                has_texts && self.function.is_some(),
+                "cases: a call has arguments and returns, and no input, answer or args",
+            ),
+            (self.check_memory == Some(true) && self.module.is_some(), "check_memory: that takes sources"),
+            (self.ignore_prompts == Some(true) && !is_graded, "ignore_prompts: that takes cases or a problem"),
             (self.cases.as_ref().is_some_and(Vec::is_empty), "cases: there are none"),
             (is_graded && self.module.is_some(), "module: cases and problems take sources"),
             (
@@ -65,7 +93,7 @@ impl JobDocument {
             stdin: Input::from_bytes(self.stdin.clone().unwrap_or_default().0),
             args: self.args.clone(),
             env: self.env.clone(),
-            files: self.named_files()?,
+            files: files_of(&self.files)?,
             limits: self.limits()?,
             seed: self.seed.unwrap_or_default(),
             cost_model: self.chosen_cost_model()?.unwrap_or_default(),
@@ -74,7 +102,9 @@ impl JobDocument {
         options.check()?;
         let answer = self.answer.clone().map(|answer| answer.0);
         let comparison = self.settings()?.comparison(Comparison::default())?;
-        Ok(RunJob { program, options, answer, comparison, merge_stderr: self.merge_stderr })
+        answer.iter().try_for_each(|answer| comparison.check_answer(answer)).map_err(Error::Input)?;
+        let checks_memory = self.check_memory == Some(true);
+        Ok(RunJob { program, options, answer, comparison, merge_stderr: self.merge_stderr, checks_memory })
     }
 
     fn grade_job(&self, problem: JobProblem) -> Result<GradeJob> {
@@ -105,15 +135,9 @@ impl JobDocument {
         read_key("language", &self.language, |name| name.parse())
     }
 
-    fn named_files(&self) -> Result<Files> {
-        let mut files = Files::new();
-        self.files.iter().try_for_each(|(name, content)| files.insert(name, content.0.clone()))?;
-        Ok(files)
-    }
-
     fn sources(&self) -> Result<JobSources> {
         let language = self.named_language()?;
-        let mut files = self.named_files()?;
+        let mut files = files_of(&self.files)?;
         let mut entry = self.entry.clone();
         if let Some(source) = &self.source {
             entry = entry.or(language.map(|language| format!("main.{}", language.extension())));
@@ -135,6 +159,7 @@ impl JobDocument {
             defines: self.define.clone(),
             python_path: Vec::new(),
             python_packages: self.python_packages.clone(),
+            checks_memory: false,
         })
     }
 
@@ -151,6 +176,15 @@ impl JobDocument {
         settings.compare = read_key("compare", &self.compare, |name| name.parse())?;
         settings.case_sensitive = self.case_sensitive;
         settings.tolerance = self.tolerance;
+        settings.check_memory = self.check_memory;
+        settings.ignore_prompts = self.ignore_prompts;
+        settings.run_disabled_tests = self.run_disabled_tests;
         Ok(settings)
     }
+}
+
+fn files_of(named: &BTreeMap<String, Data>) -> Result<Files> {
+    let mut files = Files::new();
+    named.iter().try_for_each(|(name, content)| files.insert(name, content.0.clone()))?;
+    Ok(files)
 }

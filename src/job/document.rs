@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 with_limits! {
     json
-    /// A program, with one of three things to do: a plain run, `cases` or a `problem`.
+    /// A program, with one thing to do: a plain run, `cases`, `tests` or a `problem`.
     #[derive(Clone, Debug, Default, Serialize, Deserialize)]
     #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
     #[cfg_attr(feature = "server", schema(as = Job))]
@@ -65,13 +65,28 @@ with_limits! {
         /// Cases to grade it on, a point for each.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub cases: Option<Vec<JobCase>>,
+        /// With this, each case is a call of the function of this name, or of the method `Class.name`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub function: Option<String>,
+        /// Files of unit tests to grade it on, by name, a point for each test.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        pub tests: BTreeMap<String, Data>,
+        /// Whether tests that are marked as skipped, ignored or disabled are graded too.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub run_disabled_tests: Option<bool>,
+        /// Whether a program in C or C++ is run again, with checks for misuses of memory.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub check_memory: Option<bool>,
+        /// Whether what the program prints to ask for input is no part of its answer.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub ignore_prompts: Option<bool>,
         /// A problem to grade it on.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub problem: Option<String>,
         /// Whether to run the cases that the problem's rules pass over after a failure.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub all: bool,
-        /// What must match an answer: tokens (the default), lines, exact or numbers.
+        /// What must match an answer: tokens (the default), lines, exact, numbers, contains or regex.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub compare: Option<String>,
         /// Whether tokens that differ in case differ.
@@ -104,6 +119,17 @@ pub(crate) struct JobCase {
     pub answer: Option<Data>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<String>,
+    /// What the job's `function` is called with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arguments: Option<Vec<serde_json::Value>>,
+    /// What that must return. Without it, anything is right.
+    #[serde(default, deserialize_with = "even_null", skip_serializing_if = "Option::is_none")]
+    pub returns: Option<serde_json::Value>,
+}
+
+/// A function may have to return null, which is not the same as a missing key.
+fn even_null<'de, D: serde::Deserializer<'de>>(source: D) -> Result<Option<serde_json::Value>, D::Error> {
+    serde_json::Value::deserialize(source).map(Some)
 }
 
 impl JobDocument {

@@ -2,7 +2,7 @@
 
 use super::data::Data;
 use super::result::JobResult;
-use super::work::{GradeJob, Grading, Job, JobProblem, JobProgram, RunJob, Work, inline_problem};
+use super::work::{GradeJob, Grading, Job, JobProblem, JobProgram, RunJob, Work};
 use crate::host::memory_cache::MemoryCache;
 use crate::judge::{CaseObserver, DriverUse, Judge, Problem, Verdict};
 use crate::model::digest::fingerprint;
@@ -63,7 +63,7 @@ impl Runner {
     fn grade(&self, job: &GradeJob, context: JobContext<'_>) -> Result<JobResult> {
         let problem = match &job.problem {
             JobProblem::Named(_) => context.problem.expect("the caller finds the problem that a job names"),
-            JobProblem::Inline(cases) => &inline_problem(cases, &job.settings)?,
+            JobProblem::Inline(cases) => &cases.problem(&job.settings)?,
         };
         let judge = self.judge(&job.grading).with_budget(context.budget).with_case_observer(context.on_case);
         let grade = judge.grade(problem, &[job.sources.handin()])?.submissions.remove(0);
@@ -73,11 +73,18 @@ impl Runner {
 
     fn run_once(&self, job: &RunJob, budget: Option<Budget>) -> Result<JobResult> {
         let options = RunOptions { budget, ..job.options.clone() };
-        let Outcome { report, stdout, stderr, signal, .. } = match self.load(&job.program)? {
+        let Outcome { mut report, stdout, stderr, signal, .. } = match self.load(&job.program)? {
             Ok(program) if job.merge_stderr => program.run_merged(&options)?,
             Ok(program) => program.run(&options)?,
             Err(rejection) => rejection.report(&options).into(),
         };
+        if let JobProgram::Sources(sources, compile_options) = &job.program
+            && job.checks_memory
+            && report.fuel.is_some()
+            && let Some(check) = self.toolchain.memory_check(&sources.submission(compile_options)?, &self.sandbox)?
+        {
+            check.examine(&options, &mut report)?;
+        }
         let verdict = Verdict::of_status(report.status);
         let answer = job.answer.as_ref().filter(|_| verdict == Verdict::Accepted);
         let summary = match answer.and_then(|answer| job.comparison.first_difference(&stdout, answer)) {

@@ -1,7 +1,7 @@
 //! A job that has been checked, with a type for each kind of work.
 
 use super::document::JobCase;
-use crate::judge::{Comparison, Handin, InlineCase, Problem, Settings};
+use crate::judge::{Comparison, Handin, InlineCase, InlineProblem, Problem, Settings};
 use crate::model::error::Result;
 use crate::model::files::Files;
 use crate::sandbox::{CostModel, RunOptions};
@@ -30,6 +30,7 @@ pub(crate) struct RunJob {
     pub answer: Option<Vec<u8>>,
     pub comparison: Comparison,
     pub merge_stderr: bool,
+    pub checks_memory: bool,
 }
 
 pub(crate) enum JobProgram {
@@ -57,7 +58,14 @@ pub(crate) struct GradeJob {
 pub(crate) enum JobProblem {
     /// Whoever runs the job finds the problem by this name: `batch` on the disk, and the server in its database.
     Named(String),
-    Inline(Vec<JobCase>),
+    Inline(JobCases),
+}
+
+/// A problem that is written out in its job.
+pub(crate) struct JobCases {
+    pub cases: Vec<JobCase>,
+    pub function: Option<String>,
+    pub tests: Option<Files>,
 }
 
 /// The choices in grading that are no part of the problem.
@@ -106,12 +114,19 @@ impl JobSources {
     }
 }
 
-pub(super) fn inline_problem(cases: &[JobCase], settings: &Settings) -> Result<Problem> {
-    let cases = cases.iter().enumerate().map(|(index, case)| InlineCase {
-        name: case.name.clone().unwrap_or_else(|| (index + 1).to_string()),
-        input: case.input.as_ref().map_or(&[], |input| &input.0),
-        answer: case.answer.as_ref().map(|answer| &answer.0[..]),
-        args: &case.args,
-    });
-    Problem::inline(cases, settings)
+impl JobCases {
+    pub(super) fn problem(&self, settings: &Settings) -> Result<Problem> {
+        let json = |value: serde_json::Value| value.to_string().into_bytes();
+        let cases = self.cases.iter().enumerate().map(|(index, case)| InlineCase {
+            name: case.name.clone().unwrap_or_else(|| (index + 1).to_string()),
+            input: match self.function {
+                Some(_) => json(case.arguments.clone().unwrap_or_default().into()),
+                None => case.input.clone().unwrap_or_default().0,
+            },
+            answer: case.answer.clone().map(|answer| answer.0).or(case.returns.clone().map(json)),
+            args: &case.args,
+        });
+        let function = self.function.as_deref();
+        Problem::inline(InlineProblem { cases: cases.collect(), function, tests: self.tests.as_ref() }, settings)
+    }
 }

@@ -1,10 +1,12 @@
 //! What someone handed in.
 
 use super::package::{Blob, Package, strip_extension};
+use super::report::Student;
 use crate::model::error::{During, Error, Result};
 use crate::model::files::Files;
 use crate::model::units::Bytes;
 use crate::toolchain::{Language, is_code};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 pub(super) const MAX_SOURCE: Bytes = Bytes::mib(16);
@@ -13,6 +15,7 @@ const MAX_OTHER_FILE: Bytes = Bytes::mib(1);
 const MAX_OTHER_FILES: Bytes = Bytes::mib(8);
 const MAX_INNER_ZIP: Bytes = Bytes::mib(256);
 const MAX_ZIP_DEPTH: usize = 3;
+const MOST_PATH_PARTS: usize = 32;
 
 /// The files that one person handed in. They are read when their turn comes.
 #[derive(Clone)]
@@ -22,6 +25,7 @@ pub struct Handin {
     pub(super) files: Package,
     pub(super) language: Option<Language>,
     pub(super) entry: Option<String>,
+    pub(super) student: Option<Student>,
 }
 
 impl Handin {
@@ -56,8 +60,30 @@ impl Handin {
         &self.id
     }
 
-    pub(super) fn new(id: String, path: String, files: Package) -> Self {
-        Handin { id, path, files, language: None, entry: None }
+    pub(crate) fn new(id: String, path: String, files: Package) -> Self {
+        Handin { id, path, files, language: None, entry: None, student: None }
+    }
+
+    pub(crate) fn by(self, student: Option<Student>) -> Self {
+        Handin { student, ..self }
+    }
+
+    /// Gives those that have one name as much of their paths as tells them apart.
+    pub(super) fn with_distinct_ids(handins: &[Handin]) -> Vec<Handin> {
+        let tail = |handin: &Handin, count: usize| {
+            let parts: Vec<_> = handin.path.trim_end_matches(['/', '\\']).split(['/', '\\']).collect();
+            parts[parts.len().saturating_sub(count)..].join("/")
+        };
+        let mut namesakes = BTreeMap::<&str, Vec<&Handin>>::new();
+        handins.iter().for_each(|handin| namesakes.entry(&handin.id).or_default().push(handin));
+        let parts_needed = |all: &Vec<&Handin>| {
+            let tells_apart =
+                |&count: &usize| all.iter().map(|it| tail(it, count)).collect::<BTreeSet<_>>().len() == all.len();
+            (2..MOST_PATH_PARTS).find(tells_apart).filter(|_| all.len() > 1)
+        };
+        let needed: BTreeMap<_, _> = namesakes.iter().map(|(id, all)| (*id, parts_needed(all))).collect();
+        let id = |handin: &Handin| needed[handin.id.as_str()].map_or(handin.id.clone(), |count| tail(handin, count));
+        handins.iter().map(|handin| Handin { id: id(handin), ..handin.clone() }).collect()
     }
 
     pub(super) fn read_files(package: &Package) -> Result<Files> {
@@ -66,6 +92,9 @@ impl Handin {
         let package = with_zips_opened(package, 0)?.unwrapped(|_| false);
         for (name, blob) in package.iter() {
             blob.check()?;
+            // Notepad saves `bmi.py` as `bmi.py.txt`.
+            let name =
+                strip_extension(name, "txt").filter(|it| is_code(it) && package.get(it).is_none()).unwrap_or(name);
             if is_code(name) || package.iter().nth(1).is_none() {
                 files.insert(name, blob.read(MAX_SOURCE)?)?;
             } else if let Some(content) = (others < MAX_OTHER_FILES.0).then(|| blob.read(MAX_OTHER_FILE).ok()).flatten()

@@ -14,7 +14,6 @@
 
 mod authoring;
 mod check;
-mod class;
 mod export;
 mod grade;
 mod handin;
@@ -30,14 +29,19 @@ pub use grade::Judge;
 pub use handin::Handin;
 pub use problem::Problem;
 pub use problem::settings::{LanguageSettings, Settings};
-pub use report::{CaseResult, Grade, GroupResult, JudgeReport, LimitInForce, LimitSource, Verdict};
+pub use report::{
+    CallResult, CaseResult, Excerpts, Grade, GroupResult, JudgeReport, LimitInForce, LimitSource, Speaker, Student,
+    Turn, Verdict,
+};
 
 // The first release had this name.
 pub use CompareMode as Compare;
 
 pub(crate) use check::compare::Comparison;
+pub(crate) use export::points;
 pub(crate) use grade::CaseObserver;
-pub(crate) use grade::driver::DriverUse;
+pub(crate) use grade::driver::{DRIVER_ERROR, DriverUse};
 #[cfg(feature = "server")]
 pub(crate) use package::unzip;
-pub(crate) use problem::InlineCase;
+pub(crate) use package::{Blob, Package};
+pub(crate) use problem::{InlineCase, InlineProblem};

@@ -25,7 +25,7 @@ type Archive = Arc<Mutex<ZipArchive<Box<dyn Seekable>>>>;
 
 /// The content of one file. A link shares its target's.
 #[derive(Clone)]
-pub(super) struct Blob(Arc<Place>);
+pub(crate) struct Blob(Arc<Place>);
 
 enum Place {
     Disk(PathBuf),
@@ -39,7 +39,7 @@ impl Blob {
         Blob(Arc::new(Place::Disk(path.into())))
     }
 
-    pub(super) fn in_memory(bytes: impl Into<Vec<u8>>) -> Self {
+    pub(crate) fn in_memory(bytes: impl Into<Vec<u8>>) -> Self {
         Blob(Arc::new(Place::Memory(bytes.into())))
     }
 
@@ -55,7 +55,7 @@ impl Blob {
         if let Place::Refused(reason) = &*self.0 { Err(Error::Input(reason.clone())) } else { Ok(()) }
     }
 
-    pub(super) fn read(&self, limit: Bytes) -> Result<Vec<u8>> {
+    pub(crate) fn read(&self, limit: Bytes) -> Result<Vec<u8>> {
         match &*self.0 {
             Place::Disk(path) => read_at_most(path, limit),
             Place::Memory(bytes) => Ok(bytes.clone()),
@@ -76,7 +76,7 @@ impl Blob {
         }
     }
 
-    pub(super) fn text(&self) -> Result<String> {
+    pub(crate) fn text(&self) -> Result<String> {
         Ok(text::decode(&self.read(MAX_SETTINGS)?))
     }
 }
@@ -88,13 +88,13 @@ enum Node {
 
 /// Files by their path from the top, with `/` between the parts.
 #[derive(Clone, Default)]
-pub(super) struct Package {
+pub(crate) struct Package {
     files: BTreeMap<String, Blob>,
     by_lower_case: HashMap<String, String>,
 }
 
 impl Package {
-    pub(super) fn open(path: &Path) -> Result<Self> {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
         if path.is_dir() {
             return with_links_resolved(&folder_nodes(path)?);
         }
@@ -115,11 +115,11 @@ impl Package {
     }
 
     /// The file of this name, in any case.
-    pub(super) fn get(&self, name: &str) -> Option<&Blob> {
+    pub(crate) fn get(&self, name: &str) -> Option<&Blob> {
         self.files.get(name).or_else(|| self.files.get(self.by_lower_case.get(&name.to_lowercase())?))
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &Blob)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Blob)> {
         self.files.iter().map(|(name, blob)| (name.as_str(), blob))
     }
 
@@ -127,11 +127,11 @@ impl Package {
         self.files.is_empty()
     }
 
-    pub(super) fn has_folder(&self, name: &str) -> bool {
+    pub(crate) fn has_folder(&self, name: &str) -> bool {
         under(&self.files, name).next().is_some()
     }
 
-    pub(super) fn folder(&self, name: &str) -> Package {
+    pub(crate) fn folder(&self, name: &str) -> Package {
         under(&self.files, name).map(|(inner, blob)| (inner.to_owned(), blob.clone())).collect()
     }
 
@@ -144,7 +144,7 @@ impl Package {
     }
 
     /// The names of the files and folders at the top, in byte order.
-    pub(super) fn children(&self) -> Vec<String> {
+    pub(crate) fn children(&self) -> Vec<String> {
         let mut names: Vec<_> = self.files.keys().map(|name| name.split('/').next().unwrap_or(name)).collect();
         names.sort_unstable();
         names.dedup();

@@ -52,6 +52,21 @@ impl Verdict {
         }
     }
 
+    /// For those who do not know the codes.
+    pub(crate) fn in_words(self) -> &'static str {
+        let words = [
+            "Accepted",
+            "Wrong answer",
+            "Too much output",
+            "Too slow",
+            "Too much memory",
+            "Run-time error",
+            "Does not compile",
+            "Not judged",
+        ];
+        words[self as usize]
+    }
+
     pub(super) fn of_code(code: &str) -> Option<Self> {
         serde_json::from_value(code.into()).ok()
     }
@@ -86,6 +101,9 @@ pub struct Grade {
     pub id: String,
     /// Where it was found.
     pub path: String,
+    /// Who handed it in, if it came from a learning platform.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub student: Option<Student>,
     /// Its language, if that is one of ours.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub language: Option<Language>,
@@ -100,6 +118,9 @@ pub struct Grade {
     /// The first thing that went wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// What the submitter may be told of a compile error, where the compiler may have quoted hidden code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team_message: Option<String>,
     /// What the compiler said.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compile_output: Option<String>,
@@ -119,12 +140,12 @@ pub struct Grade {
 impl Grade {
     /// The fuel of the slowest case.
     pub fn fuel(&self) -> Option<Fuel> {
-        self.cases.iter().filter_map(|case| case.run.fuel).max()
+        self.cases.iter().filter_map(CaseResult::fuel).max()
     }
 
     /// The virtual time of the slowest case.
     pub fn time_ns(&self) -> Option<u64> {
-        self.cases.iter().filter_map(|case| case.run.time_ns).max()
+        self.cases.iter().filter_map(CaseResult::time_ns).max()
     }
 
     /// The memory of the largest case.
@@ -138,13 +159,45 @@ impl Grade {
         self.verdict == Verdict::Accepted && !is_partial
     }
 
+    /// The score and its bound. A problem without scores is worth one point, and `JE` has no mark.
+    pub(crate) fn mark(&self) -> Option<(f64, Option<f64>)> {
+        let all_or_nothing = || (f64::from(self.is_success()), Some(1.0));
+        (self.verdict != Verdict::JudgeError).then(|| self.score.map_or_else(all_or_nothing, |it| (it, self.max_score)))
+    }
+
+    /// Several programs or cases may give the same warning.
+    pub(super) fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
     /// The case that decided against it, and why.
     pub(crate) fn failure(&self) -> Option<String> {
         let mut failures = self.cases.iter().filter(|case| case.verdict != Verdict::Accepted);
         let cause = failures.clone().find(|case| case.verdict == self.verdict).or(failures.next());
-        let CaseResult { name, message, verdict, .. } = cause.filter(|_| !self.is_success())?;
+        let leak = || self.cases.iter().find(|case| !case.run.memory_faults.is_empty());
+        let CaseResult { name, message, verdict, .. } = cause.or_else(leak).filter(|_| !self.is_success())?;
         Some(format!("{name}: {}", message.clone().unwrap_or_else(|| verdict.to_string())))
     }
+}
+
+/// A student or a group, as a learning platform's export names them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Student {
+    /// `moodle` or `canvas`.
+    pub platform: String,
+    /// The platform's own. Moodle's default group has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// As the export spells it.
+    pub name: String,
+    /// Canvas says this in its export, and Moodle in its grading worksheet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub late: Option<bool>,
+    /// The name under which the platform takes a page of feedback for them.
+    pub feedback_file: String,
 }
 
 /// The judgement of a group of cases.
@@ -174,6 +227,12 @@ pub struct CaseResult {
     /// Left out for a problem without scores.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
+    /// What it is worth, where that has a bound.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_score: Option<f64>,
+    /// Whether students are to learn nothing of it but its verdict and its score.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
     /// The first difference, what the checker told the judges, or why the run failed. It may quote secret data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
@@ -183,11 +242,82 @@ pub struct CaseResult {
     /// The end of the standard error of a run that failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    /// For a wrong output: the part of it that first differs from the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Excerpts>,
+    /// Where prompts are ignored: the start of what a terminal would have shown.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dialogue: Vec<Turn>,
+    /// For a call of a function that has returned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call: Option<CallResult>,
     /// Where the run was recorded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bundle: Option<String>,
     /// Of several passes, the one that failed, or else the slowest.
     pub run: Report,
+}
+
+impl CaseResult {
+    /// That of the call alone, if the case is one.
+    pub(crate) fn fuel(&self) -> Option<Fuel> {
+        self.call.as_ref().map(|call| call.fuel).or(self.run.fuel)
+    }
+
+    pub(crate) fn time_ns(&self) -> Option<u64> {
+        self.call.as_ref().map(|call| call.time_ns).or(self.run.time_ns)
+    }
+}
+
+/// A few lines of an output and of its answer, from a little before they first differ.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Excerpts {
+    /// The number of the line at which both begin.
+    pub line: usize,
+    /// The start of the input.
+    pub input: String,
+    /// From the answer.
+    pub expected: String,
+    /// From the output.
+    pub got: String,
+}
+
+/// A stretch of a dialogue.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Turn {
+    /// What kind of text it is.
+    pub speaker: Speaker,
+    /// With its line ends.
+    pub text: String,
+}
+
+/// The kinds of text in a dialogue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Speaker {
+    /// The program asks for input.
+    Prompt,
+    /// What was typed.
+    Input,
+    /// The program answers.
+    Output,
+}
+
+/// What a function returned, and what it took without the start of its program and the reading of its arguments.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CallResult {
+    /// It is null too if JSON has no way to write it.
+    pub returned: serde_json::Value,
+    /// Of the call.
+    pub fuel: Fuel,
+    /// `fuel` as virtual time.
+    pub time_ns: u64,
+    /// The most that it had allocated at once. In a language whose allocator does not count that, what the heap grew by.
+    pub memory_bytes: Bytes,
 }
 
 /// Where a time limit came from. An earlier one here overrules a later one.

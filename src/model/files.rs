@@ -55,6 +55,23 @@ impl Files {
         other.shared().for_each(|(name, bytes)| _ = self.insert_shared(name, bytes.clone()));
     }
 
+    /// The files whose names are `wanted`.
+    pub(crate) fn only(&self, wanted: impl Fn(&str) -> bool) -> Files {
+        let mut chosen = Files::new();
+        self.shared()
+            .filter(|(name, _)| wanted(name))
+            .for_each(|(name, it)| _ = chosen.insert_shared(name, it.clone()));
+        chosen
+    }
+
+    /// The same files, with `content` under `name` whether or not that is taken.
+    pub(crate) fn with(&self, name: &str, content: impl Into<Vec<u8>>) -> Result<Files> {
+        let mut files = Files::new();
+        files.insert(name, content)?;
+        files.fill_from(self);
+        Ok(files)
+    }
+
     /// Copies a host file, or a folder with all that it holds, to `name`. The name `.` is the top of the tree.
     ///
     /// Symbolic links inside a folder are refused, since they could bring in any file of the host.

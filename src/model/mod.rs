@@ -5,6 +5,7 @@ pub(crate) mod digest;
 pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod limits;
+pub(crate) mod memory_faults;
 pub(crate) mod pattern;
 pub(crate) mod regions;
 pub(crate) mod stats;

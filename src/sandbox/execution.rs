@@ -15,7 +15,7 @@ use super::profile::Profile;
 use super::program::Program;
 use super::report::{AppliedLimits, HostUse, Provenance, Report, Status};
 use super::stop::Stop;
-use super::wasi::{Sink, Streams, System};
+use super::wasi::{InputRequest, Sink, Streams, System};
 use crate::host::shared::Shared;
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
@@ -47,6 +47,8 @@ pub struct Outcome {
     pub(crate) filled: Option<Bytes>,
     /// See [`simulation::census`].
     pub(crate) census: Option<Amounts>,
+    /// When the program read its input, if that came line by line.
+    pub(crate) input_requests: Vec<InputRequest>,
 }
 
 impl From<Report> for Outcome {
@@ -60,6 +62,7 @@ impl From<Report> for Outcome {
             signal: None,
             filled: None,
             census: None,
+            input_requests: Vec::new(),
         }
     }
 }
@@ -259,8 +262,9 @@ impl Execution {
             cpu_ns: cpu_time().zip(self.cpu_before).map(|(now, before)| nanos(now.saturating_sub(before))),
         });
         self.program.0.origin.stamp(&mut report);
+        let input_requests = guest.system.take_input_requests();
         let (stdout, stderr, files) = guest.system.into_remains();
-        Outcome { report, stdout, stderr, files, profile, signal: ending.signal, filled, census }
+        Outcome { report, stdout, stderr, files, profile, signal: ending.signal, filled, census, input_requests }
     }
 }
 

@@ -88,6 +88,11 @@ impl Input {
         writer.flush()
     }
 
+    /// The first bytes, up to a few MiB.
+    pub(crate) fn start(&self, most: usize) -> &[u8] {
+        &self.0.head[..most.min(self.0.head.len())]
+    }
+
     pub(crate) fn size(&self) -> Bytes {
         Bytes(self.0.length)
     }
@@ -135,7 +140,8 @@ impl InputReader {
         Ok(filled)
     }
 
-    fn bytes_from(&mut self, offset: u64) -> io::Result<&[u8]> {
+    /// Some of the bytes from `offset` on, and none only at the end.
+    pub(super) fn bytes_from(&mut self, offset: u64) -> io::Result<&[u8]> {
         let Stored { head, tail, length, .. } = &*self.input.0;
         let (Some(tail), true) = (tail, (head.len() as u64..*length).contains(&offset)) else {
             return Ok(&head[offset.min(head.len() as u64) as usize..]);

@@ -54,3 +54,4 @@ pub(crate) use last_words::LastWordsFormats;
 pub(crate) use location::LIBRARY_PREFIX;
 pub(crate) use module_bytes::{MAX_MODULE, MappedModule, ModuleBytes};
 pub(crate) use origin::Origin;
+pub(crate) use wasi::InputRequest;

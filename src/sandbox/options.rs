@@ -86,6 +86,8 @@ pub struct RunOptions {
     pub profile: bool,
     /// Real time after which fuelgauge gives up, as its own failure. By default 60 s plus 100 times the time limit.
     pub watchdog: Option<Duration>,
+    /// Whether each read of standard input gets one line at most, as at a terminal.
+    pub(crate) line_by_line: bool,
     /// Whether the outcome says how much of memory is filled at the end.
     pub(crate) filled: bool,
     /// Whether the outcome says how often each kind of work was done.
@@ -115,6 +117,7 @@ impl RunOptions {
             cost_model: self.cost_model,
             module_sha256: None,
             input_sha256: self.stdin.sha256().to_owned(),
+            line_by_line: self.line_by_line,
             toolchain: None,
             seed: self.seed,
             args: self.args.clone(),

@@ -2,6 +2,7 @@
 
 use super::cost::CostModel;
 use super::stalls::Stalls;
+use crate::model::memory_faults::MemoryFault;
 use crate::model::regions::Region;
 use crate::model::units::{Bytes, Fuel};
 use serde::{Deserialize, Serialize};
@@ -44,6 +45,9 @@ pub struct Report {
     /// What the program marked with `fuelgauge.h`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub regions: Vec<Region>,
+    /// What a second run with checks has found, if one was asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub memory_faults: Vec<MemoryFault>,
     /// Reasons why the answer may differ from a native build's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -80,6 +84,7 @@ impl Report {
             memory: None,
             output_bytes: None,
             regions: Vec::new(),
+            memory_faults: Vec::new(),
             warnings: Vec::new(),
             compile_output: None,
             limits: None,
@@ -160,6 +165,9 @@ pub struct Provenance {
     pub module_sha256: Option<String>,
     /// Of the whole of standard input, read or not.
     pub input_sha256: String,
+    /// Whether the input was handed over a line at a time, as a terminal does.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub line_by_line: bool,
     /// The compiler, flags and guest runtime, if fuelgauge built the module.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub toolchain: Option<String>,

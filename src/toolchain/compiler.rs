@@ -5,7 +5,9 @@ use super::install::Store;
 use super::module::Product;
 use super::options::CompileOptions;
 use super::sources::Sources;
-use crate::model::error::Result;
+use super::testing::tokens::definitions_with_braces;
+use super::testing::{Definition, Frameworks, Harnessed};
+use crate::model::error::{Error, Result};
 use crate::model::files::Files;
 use crate::sandbox::ModuleBytes;
 use std::ffi::OsString;
@@ -28,11 +30,25 @@ pub(crate) struct Facts {
     /// A pattern for what its runtime writes to standard error as it gives up. It has the group `what`, and may have
     /// `function`, `file` and `line`.
     pub last_words: Option<&'static str>,
+    /// A pattern for the statements that must come before any other code in a file.
+    pub leading_statements: Option<&'static str>,
+    /// What makes a program show its output before it waits for input, as it does at a terminal.
+    pub terminal_set_up: Option<TerminalSetUp>,
+    /// Whether its programs can misuse memory, and can be built to find that out.
+    pub has_memory_check: bool,
     /// How the names begin of the installed parts that hold native code, and so are left out of an export.
     pub host_parts: &'static [&'static str],
     pub additions: &'static [Addition],
     #[cfg_attr(not(feature = "server"), expect(dead_code))]
     pub judge0: Judge0Entry,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum TerminalSetUp {
+    /// A line to put before the main file.
+    Line(&'static str),
+    /// The name and the text of a further source.
+    File(&'static str, &'static str),
 }
 
 /// A large library that is installed only when a program first needs it, or when `setup` is given its name.
@@ -63,6 +79,9 @@ impl Facts {
         absorbs: &[],
         line_marks: None,
         last_words: None,
+        leading_statements: None,
+        terminal_set_up: None,
+        has_memory_check: false,
         host_parts: &[],
         additions: &[],
         judge0: Judge0Entry { ids: &[], title: "", source_file: "" },
@@ -134,6 +153,20 @@ pub(super) trait Compiler: Sync {
     }
 
     fn for_host(&self, store: &Store, build: &HostBuild<'_>) -> Result<HostPlan>;
+
+    fn frameworks(&self) -> Option<&'static dyn Frameworks> {
+        None
+    }
+
+    /// The functions that a source defines.
+    fn definitions(&self, source: &str) -> Vec<Definition> {
+        definitions_with_braces(source)
+    }
+
+    /// See [`Language::with_call`].
+    fn with_call(&self, _function: &str, _own: &Files, _entry: &str) -> Result<Result<Harnessed, String>> {
+        Err(Error::Input(format!("function: a single function cannot be called in {}", self.facts().names[0])))
+    }
 
     /// For a language with a [`HelperRequest`](super::helper::HelperRequest). It is called before `main`.
     fn answer_if_helper(&self) {}

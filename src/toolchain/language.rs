@@ -32,7 +32,7 @@ impl Language {
     }
 
     /// Whether files in `other` can be part of a program in this language.
-    pub(super) fn absorbs(self, other: Language) -> bool {
+    pub(crate) fn absorbs(self, other: Language) -> bool {
         self.facts().absorbs.contains(&other)
     }
 
@@ -86,13 +86,6 @@ impl Language {
         let found = if others.is_empty() { String::new() } else { format!("; it has {}", others.join(", ")) };
         let known = names(Self::ALL.iter().copied());
         Error::Input(printable(&format!("{id} has no source in a known language ({known}){found}")))
-    }
-
-    /// Puts code around a source. Where the language has a way to, the source keeps its line numbers.
-    pub(crate) fn surround(self, before: &[u8], source: &[u8], after: &[u8]) -> Vec<u8> {
-        let line_end = if before.is_empty() || before.ends_with(b"\n") { "" } else { "\n" };
-        let [first, second] = self.facts().line_marks.unwrap_or([line_end, "\n"]);
-        [before, first.as_bytes(), source, second.as_bytes(), after].concat()
     }
 }
 

@@ -16,12 +16,14 @@ mod javascript;
 mod language;
 mod loading;
 mod lowering;
+mod memory_check;
 mod module;
 mod options;
 mod python;
 mod rust;
 mod sources;
 mod submission;
+mod testing;
 
 pub use install::Progress;
 pub use module::{CompileError, Module};
@@ -29,10 +31,13 @@ pub use options::{CompileOptions, Optimization};
 pub use submission::Submission;
 
 pub(crate) use clang::included_names;
+pub(crate) use compiler::TerminalSetUp;
 pub(crate) use host::WHOLE_PROGRAM;
+pub(crate) use memory_check::MemoryCheck;
 #[cfg(feature = "server")]
 pub(crate) use python::python_pins;
-pub(crate) use sources::is_code;
+pub(crate) use sources::{is_code, is_header};
+pub(crate) use testing::{Harnessed, TOKEN_FILE, TestOutcome, TestStatus, UnitTest, is_named_as_tests};
 
 use crate::host::home::Home;
 use crate::host::memory_cache::MemoryCache;

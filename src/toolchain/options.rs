@@ -62,6 +62,8 @@ pub struct CompileOptions {
     pub python_path: Vec<PathBuf>,
     /// Packages of pure Python, each as `NAME==VERSION`. pip fetches them on first use, without what they depend on.
     pub python_packages: Vec<String>,
+    /// Whether this is the build for a [`MemoryCheck`](super::MemoryCheck).
+    pub(crate) checks_memory: bool,
 }
 
 impl CompileOptions {

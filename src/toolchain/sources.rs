@@ -4,7 +4,11 @@ use super::Language;
 use super::install::write_file;
 use crate::model::error::Result;
 use crate::model::files::Files;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+/// Each becomes an argument of the compiler.
+const MOST_FOLDERS: usize = 1000;
 
 /// A submission as the compiler sees it.
 #[derive(Clone, Default)]
@@ -21,7 +25,7 @@ pub(crate) fn is_code(name: &str) -> bool {
     is_header(name) || Language::of_file(name, &[]).is_some()
 }
 
-pub(super) fn is_header(name: &str) -> bool {
+pub(crate) fn is_header(name: &str) -> bool {
     let extension = Path::new(name).extension().unwrap_or_default();
     ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "tpp"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
@@ -32,6 +36,12 @@ impl Sources {
         let folder = work.join("source");
         self.files.iter().try_for_each(|(name, content)| write_file(&folder.join(name), content))?;
         Ok(folder)
+    }
+
+    /// The folders with headers, as a project's own build would have them searched.
+    pub(super) fn header_folders(&self) -> BTreeSet<&str> {
+        let headers = self.files.iter().map(|(name, _)| name).filter(|name| is_header(name));
+        headers.flat_map(|name| name.match_indices('/').map(|(end, _)| &name[..end])).take(MOST_FOLDERS).collect()
     }
 
     /// The language whose libraries the whole needs.

@@ -5,7 +5,8 @@ use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Each part may use only those after it.
-const LAYERS: &str = "before_main cli server experiment job judge bundle toolchain sandbox native render host model";
+const LAYERS: &str =
+    "before_main cli server experiment job course judge growth bundle toolchain sandbox native render host model";
 
 /// Each module's path, and its code without comments or tests.
 fn modules() -> BTreeMap<Vec<String>, String> {

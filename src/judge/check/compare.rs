@@ -1,5 +1,6 @@
 //! Comparing an output with its answer, and saying where they first differ.
 
+use super::search;
 use crate::model::pattern::byte_pattern;
 use crate::model::text::quoted;
 use bstr::ByteSlice;
@@ -19,8 +20,12 @@ pub enum CompareMode {
     Lines,
     /// Every byte.
     Exact,
-    /// The numbers alone, by value, for programs that print prompts.
+    /// The numbers alone, by value. An answer that has none is compared as with `Contains`.
     Numbers,
+    /// Each line of the answer stands in the output, in that order, as whole words. By default case is ignored.
+    Contains,
+    /// Each line of the answer is a regular expression, and they match in the output in that order.
+    Regex,
 }
 
 impl std::str::FromStr for CompareMode {
@@ -28,14 +33,14 @@ impl std::str::FromStr for CompareMode {
 
     fn from_str(name: &str) -> Result<Self, String> {
         Self::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(name))
-            .map_err(|_| "expected tokens, lines, exact or numbers".into())
+            .map_err(|_| "expected tokens, lines, exact, numbers, contains or regex".into())
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Comparison {
     pub mode: CompareMode,
-    /// By default, all modes but tokens keep case.
+    /// By default, only tokens and contained text are taken in any case.
     pub case_sensitive: Option<bool>,
     pub space_sensitive: bool,
     pub absolute_tolerance: Option<f64>,
@@ -86,15 +91,34 @@ impl Comparison {
             CompareMode::Tokens => differ(output, tokens(output), tokens(answer), same_token),
             CompareMode::Lines => differ(output, trimmed_lines(output), trimmed_lines(answer), same_text),
             CompareMode::Exact => differ(output, lines(output), lines(answer), same_text),
+            CompareMode::Contains => search::first_absent_line(output, answer, same_token),
+            CompareMode::Regex => search::first_unmatched_pattern(output, answer, self.keeps_case()),
+            // Any output without numbers would be right.
+            CompareMode::Numbers if numbers(answer).next().is_none() && tokens(answer).next().is_some() => {
+                Comparison { mode: CompareMode::Contains, ..*self }.first_difference(output, answer)
+            }
             CompareMode::Numbers => {
                 differ(output, numbers(output), numbers(answer), |given, wanted| self.same_number(given, wanted))
             }
         }
     }
 
+    /// An answer that cannot be used is the problem's fault.
+    pub(crate) fn check_answer(&self, answer: &[u8]) -> Result<(), String> {
+        if self.mode == CompareMode::Regex { search::patterns(answer, true).map(drop) } else { Ok(()) }
+    }
+
+    /// Whether an output may hold more than the answer.
+    pub(in crate::judge) fn searches(&self) -> bool {
+        matches!(self.mode, CompareMode::Contains | CompareMode::Regex | CompareMode::Numbers)
+    }
+
+    fn keeps_case(&self) -> bool {
+        self.case_sensitive.unwrap_or(!matches!(self.mode, CompareMode::Tokens | CompareMode::Contains))
+    }
+
     fn same_text(&self, given: &[u8], wanted: &[u8]) -> bool {
-        let keeps_case = self.case_sensitive.unwrap_or(self.mode != CompareMode::Tokens);
-        if keeps_case { given == wanted } else { given.eq_ignore_ascii_case(wanted) }
+        if self.keeps_case() { given == wanted } else { given.eq_ignore_ascii_case(wanted) }
     }
 
     fn is_close(&self, given: f64, wanted: f64) -> bool {
@@ -104,7 +128,7 @@ impl Comparison {
             || self.relative_tolerance.is_some_and(|most| wanted.is_finite() && error <= most * wanted.abs())
     }
 
-    fn same_number(&self, given: &[u8], wanted: &[u8]) -> bool {
+    pub(super) fn same_number(&self, given: &[u8], wanted: &[u8]) -> bool {
         let is_close = number(given).zip(number(wanted)).is_some_and(|(given, wanted)| self.is_close(given, wanted));
         // Doubles cannot tell long integers apart.
         let same_digits = whole_digits(given).zip(whole_digits(wanted)).is_none_or(|(given, wanted)| given == wanted);
@@ -225,6 +249,13 @@ mod tests {
             (CompareMode::Numbers, "Enter num1: ...5 kg, so -2.50.", "5 -2.5", true),
             (CompareMode::Numbers, "3-4 is .5", "3 4 0.5", true),
             (CompareMode::Numbers, "x=-7", "7", false),
+            (CompareMode::Numbers, "normal", "obese", false),
+            (CompareMode::Contains, "Your BMI is 22.5.\nThat is: Normal  weight!", "22.5\nnormal weight", true),
+            (CompareMode::Contains, "abnormal", "normal", false),
+            (CompareMode::Contains, "15 or -5 or 5.5", "5", false),
+            (CompareMode::Contains, "b a", "a\nb", false),
+            (CompareMode::Regex, "sum = 12\r\nbye\n", "^sum ?= ?12$\n\nb.e", true),
+            (CompareMode::Regex, "bye\nsum = 12", "sum\nbye", false),
             (CompareMode::Numbers, "12345678901234567891", "12345678901234567890", false),
         ];
         for (mode, output, answer, is_right) in table {

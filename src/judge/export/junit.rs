@@ -17,7 +17,7 @@ impl JudgeReport {
 
 fn suite(grade: &Grade) -> String {
     let cases =
-        grade.cases.iter().map(|it| (it.name.as_str(), it.verdict, it.message.as_ref(), it.run.time_ns.unwrap_or(0)));
+        grade.cases.iter().map(|it| (it.name.as_str(), it.verdict, it.message.as_ref(), it.time_ns().unwrap_or(0)));
     let mut tests: Vec<Test<'_>> = cases.collect();
     if grade.verdict != Verdict::Accepted && tests.iter().all(|test| test.1 != grade.verdict) {
         tests.push(("submission", grade.verdict, grade.message.as_ref(), 0));

@@ -1,22 +1,26 @@
 //! Reports for people, spreadsheets and CI systems. A submitter's text stays text in each.
 
+mod case_view;
 mod html;
 mod junit;
 
 use super::authoring::verify::{Margin, Verification};
-use super::report::{CaseResult, Grade, JudgeReport};
+use super::report::{CaseResult, Grade, JudgeReport, Verdict};
 use crate::model::text::printable;
 use crate::model::units::Span;
 use crate::render::table::{Cell, Table};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+/// A terminal shows the whole of only so many failures.
+const MOST_EXPLAINED: usize = 10;
+
 fn span(nanos: u64) -> Span {
     Span(Duration::from_nanos(nanos))
 }
 
 /// To four decimals, which hides the rounding in a sum of thirds.
-fn points(score: f64) -> String {
+pub(crate) fn points(score: f64) -> String {
     format!("{score:.4}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
@@ -35,7 +39,7 @@ impl Grade {
         let score = score_of(self.score, self.max_score);
         let time = self.time_ns().map(span);
         let id = Cell::text(&self.id);
-        let verdict = Cell::text(self.verdict);
+        let verdict = Cell::text(if self.is_partly_accepted() { "partly".into() } else { self.verdict.to_string() });
         [
             id,
             verdict,
@@ -46,12 +50,16 @@ impl Grade {
         ]
     }
 
+    fn is_partly_accepted(&self) -> bool {
+        self.verdict == Verdict::Accepted && !self.is_success()
+    }
+
     fn case_table(&self) -> Table {
         let mut table = Table::new(["case", "verdict", "score", "time", "fuel", "memory", "message"]);
-        for CaseResult { name, verdict, score, message, run, .. } in &self.cases {
+        for case @ CaseResult { name, verdict, score, message, run, .. } in &self.cases {
             let score = Cell::figure(score.map(points));
-            let time = Cell::figure(run.time_ns.map(span));
-            let figures = [score, time, Cell::figure(run.fuel), Cell::figure(run.memory_bytes)];
+            let time = Cell::figure(case.time_ns().map(span));
+            let figures = [score, time, Cell::figure(case.fuel()), Cell::figure(run.memory_bytes)];
             table.push(
                 [Cell::text(name), Cell::text(verdict)]
                     .into_iter()
@@ -94,6 +102,13 @@ impl JudgeReport {
             text.extend(grade.warnings.iter().map(|warning| format!("warning: {}\n", printable(warning))));
             let tables = [(!grade.cases.is_empty()).then(|| grade.case_table()), grade.group_table()];
             text.extend(tables.into_iter().flatten().map(|table| table.text() + "\n"));
+            let explained =
+                grade.cases.iter().filter(|case| case.verdict != Verdict::Accepted && case.has_more_to_say());
+            text.extend(explained.take(MOST_EXPLAINED).map(|case| {
+                let lines =
+                    case.explanation().lines().map(|line| format!("  {}\n", printable(line))).collect::<String>();
+                format!("{}\n{lines}\n", printable(&case.name))
+            }));
         }
         text += &self.summary_table().text();
         if self.submissions.len() > 1 {
@@ -111,9 +126,12 @@ impl JudgeReport {
         names.sort_by(|left, right| natord::compare_ignore_case(left, right));
         let fixed =
             ["id", "path", "language", "verdict", "score", "max_score", "fuel", "time_ns", "memory_bytes", "message"];
-        // It comes last, and only where it is needed, so that it moves no other column.
+        // These come last, and only where they are needed, so that they move no other column.
+        let has_students = self.submissions.iter().any(|grade| grade.student.is_some());
+        let of_students = ["student_id", "late"].iter().filter(|_| has_students);
         let has_warnings = self.submissions.iter().any(|grade| !grade.warnings.is_empty());
-        let mut table = Table::new(fixed.iter().chain(&names).chain(has_warnings.then_some(&"warnings")));
+        let mut table =
+            Table::new(fixed.iter().chain(&names).chain(has_warnings.then_some(&"warnings")).chain(of_students));
         for grade in &self.submissions {
             let texts = [
                 &grade.id,
@@ -129,7 +147,12 @@ impl JudgeReport {
                 .chain([grade.score, grade.max_score].map(|it| Cell::figure(it.map(points))));
             let row = row.chain(counts.map(Cell::figure)).chain([first_line(grade.message.as_ref())]);
             let row = row.chain(names.iter().map(|name| Cell::figure(verdicts.get(name))));
-            table.push(row.chain(has_warnings.then(|| Cell::text(grade.warnings.join("; ")))));
+            let student = grade.student.as_ref();
+            let id = Cell::text(student.and_then(|it| it.id.as_deref()).unwrap_or_default());
+            let late =
+                Cell::text(student.and_then(|it| it.late).map_or("", |is_late| if is_late { "yes" } else { "no" }));
+            let row = row.chain(has_warnings.then(|| Cell::text(grade.warnings.join("; "))));
+            table.push(row.chain([id, late].into_iter().filter(|_| has_students)));
         }
         table.csv()
     }

@@ -1,16 +1,18 @@
 //! A driver is code that a problem builds together with a submission. It may hold answers, and messages may quote it.
 
-use crate::judge::handin::MAX_SOURCE;
-use crate::judge::problem::{LanguageRules, Problem};
+use crate::judge::problem::Problem;
 use crate::judge::report::Grade;
 use crate::model::files::Files;
 use crate::model::pattern::pattern;
 use crate::model::text::unmarked_bytes;
-use crate::toolchain::Language;
+use crate::toolchain::{Language, is_header};
 use bstr::ByteSlice;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::sync::LazyLock;
+
+pub(crate) const DRIVER_ERROR: &str = "compile error: the problem's own code does not compile together with this \
+    submission; check the names and types of what it must define";
 
 static ERROR_PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^compile error: ([^:]+):([0-9]+):"));
 
@@ -27,20 +29,21 @@ impl DriverUse {
     pub(crate) fn of(problem: &Problem, own: &Files, grade: &Grade) -> Option<Self> {
         let language = grade.language?;
         let rules = &problem.languages[&language];
-        let has_driver = rules.before.is_some() || rules.after.is_some() || rules.included.iter().next().is_some();
+        let has_driver =
+            rules.before.is_some() || rules.after.is_some() || !rules.included.is_empty() || problem.suite.is_some();
         let message = grade.message.as_deref().unwrap_or_default();
-        has_driver.then(|| DriverUse { is_own_error: lies_in_own_line(message, own, language, rules) == Some(true) })
+        has_driver.then(|| DriverUse { is_own_error: lies_in_own_file(message, own, problem, language) })
     }
 }
 
-fn lies_in_own_line(message: &str, own: &Files, language: Language, rules: &LanguageRules) -> Option<bool> {
-    let (_, [name, line]) = ERROR_PLACE.captures(message)?.extract();
-    let own_lines = unmarked_bytes(own.get(name)?).lines().count();
-    // In C and C++ the submission keeps its own line numbers.
-    let lines_before = match rules.before.as_ref().filter(|_| language.facts().line_marks.is_none()) {
-        Some(before) => unmarked_bytes(&before.read(MAX_SOURCE).ok()?).lines().count(),
-        None => 0,
-    };
-    let own_line = line.parse::<usize>().ok()?.checked_sub(lines_before)?;
-    Some(rules.included.get(name).is_none() && (1..=own_lines).contains(&own_line))
+/// Whether a compile error is in one of the submitter's files. Code around such a file has another name in messages.
+pub(super) fn lies_in_own_file(message: &str, own: &Files, problem: &Problem, language: Language) -> bool {
+    ERROR_PLACE.captures(message).is_some_and(|place| {
+        let (_, [name, line]) = place.extract();
+        let own_lines = own.get(name).map_or(0, |text| unmarked_bytes(text).lines().count());
+        let is_of_tests =
+            problem.suite.as_ref().is_some_and(|suite| suite.files.get(name).is_some() && !is_header(name));
+        let is_replaced = is_of_tests || problem.languages[&language].included.get(name).is_some();
+        !is_replaced && line.parse().is_ok_and(|line: usize| (1..=own_lines).contains(&line))
+    })
 }

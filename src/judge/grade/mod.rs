@@ -1,10 +1,17 @@
 //! From what was handed in to its grade.
 
+mod build;
+mod case_data;
+mod case_runner;
 pub(super) mod driver;
+mod excerpts;
+mod growth;
+mod harnessed;
 pub(super) mod limits_in_force;
 mod recording;
 mod schedule;
 mod submit;
+mod surround;
 mod trial;
 
 use super::check::checker::Helper;
@@ -19,14 +26,18 @@ use crate::model::files::Files;
 use crate::model::limits::TimeLimit;
 use crate::model::units::{Fuel, Span};
 use crate::sandbox::{Budget, CostModel, RunOptions, Sandbox};
-use crate::toolchain::{Language, Toolchain, is_code};
+use crate::toolchain::{Language, Toolchain};
+use build::Build;
+use case_runner::CaseRunner;
+use driver::DRIVER_ERROR;
 use schedule::{Contestant, Schedule};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use trial::{CaseRunner, Trial};
+use submit::Submitted;
+use trial::Trial;
 
 /// For each thread, how many submissions are held in memory at once.
 const BATCH_PER_JOB: usize = 8;
@@ -126,6 +137,7 @@ impl<'a> Judge<'a> {
 
     /// Grades each of `handins`. What goes wrong with one is in its grade, and stops no other.
     pub fn grade(&self, problem: &Problem, handins: &[Handin]) -> Result<JudgeReport> {
+        let handins = &Handin::with_distinct_ids(handins);
         let languages = parallel::map(self.jobs, handins, |_, handin| Some(handin.read(problem).ok()?.1));
         let languages: BTreeSet<_> = languages.into_iter().flatten().collect();
         let saved = TimeLimits::saved_for(problem, &languages)?;
@@ -158,6 +170,7 @@ impl<'a> Judge<'a> {
                 checker: build(&problem.checker, "checker")?,
                 interactor: build(&problem.interactor, "interactor")?,
                 grader: build(&problem.grader, "grader")?,
+                generator: build(&problem.generator, "generator")?,
                 helper_options: RunOptions { limits: problem.checker_limits, ..self.run_options() },
             })
         };
@@ -234,53 +247,72 @@ impl<'a> Judge<'a> {
         let (files, language) = entry.handin.read(problem)?;
         grade.language = Some(language);
         let schedule = prepared.as_ref().map_err(|message| Error::Input(message.clone()))?;
-        let built = match entry.handin.submit(&files, language, problem)? {
-            Err(broken_rule) => Err(broken_rule),
-            Ok(submission) => {
-                self.toolchain.load(&submission, self.sandbox)?.map(|program| (program, submission)).map_err(
-                    |rejection| {
-                        grade.compile_output = Some(rejection.diagnostics().to_owned());
-                        rejection.to_string()
-                    },
-                )
-            }
+        let mut builds = BTreeMap::new();
+        let limit = limits.of(language, self.cost_model);
+        let options = RunOptions {
+            budget: self.budget.clone().filter(|_| !entry.is_jurys),
+            ..self.options_for(problem, language, &limit, entry.slack)
         };
-        let (program, submission) = match built {
-            Ok(built) => built,
-            Err(message) => {
-                grade.verdict = Verdict::CompileError;
-                grade.message = Some(message);
-                grade.score = problem.is_scored.then_some(0.0);
-                return Ok(None);
+        for purpose in BTreeSet::from_iter(schedule.purposes.iter().copied()) {
+            let build = match entry.handin.submit(&files, language, problem, purpose)? {
+                Ok(source) => self.build(problem, source, &files, options.clone(), grade)?,
+                Err(broken_rule) => Err(broken_rule),
+            };
+            match build {
+                Ok(build) => _ = builds.insert(purpose, build),
+                Err(message) => {
+                    grade.verdict = Verdict::CompileError;
+                    grade.message = Some(message);
+                    grade.score = problem.is_scored.then_some(0.0);
+                    return Ok(None);
+                }
             }
-        };
-        grade.compile_output = program.origin().compile_output.clone();
-        grade.warnings = program.origin().warnings.iter().chain(limits.warnings.get(&language)).cloned().collect();
-        let limit = grade.time_limit.insert(limits.of(language, self.cost_model));
-        let mut options = self.options_for(problem, language, &submission.files, limit, entry.slack)?;
-        options.budget = self.budget.clone().filter(|_| !entry.is_jurys);
-        Ok(Some(schedule.contestant(program, submission, options, entry.all_cases)))
+        }
+        grade.warnings.extend(limits.warnings.get(&language).cloned());
+        grade.time_limit = Some(limit);
+        Ok(Some(schedule.contestant(builds, entry.all_cases)))
     }
 
-    fn options_for(
+    /// Compiles one program, and puts what the compiler says into `grade`. The inner error is a compile error.
+    fn build(
         &self,
         problem: &Problem,
-        language: Language,
-        files: &Files,
-        limit: &LimitInForce,
-        slack: f64,
-    ) -> Result<RunOptions> {
+        source: Submitted,
+        own: &Files,
+        options: RunOptions,
+        grade: &mut Grade,
+    ) -> Result<Result<Build, String>> {
+        let corrected = |text: &str| {
+            let mut text = text.to_owned();
+            source.line_shift.iter().for_each(|shift| shift.correct(&mut text));
+            text
+        };
+        let program = match self.toolchain.load(&source.submission, self.sandbox)? {
+            Ok(program) => program,
+            Err(rejection) => {
+                let message = corrected(&rejection.to_string());
+                grade.compile_output = Some(corrected(rejection.diagnostics()));
+                let is_own = driver::lies_in_own_file(&message, own, problem, source.submission.language);
+                grade.team_message =
+                    source.has_hidden_code.then(|| if is_own { message.clone() } else { DRIVER_ERROR.into() });
+                return Ok(Err(message));
+            }
+        };
+        grade.compile_output =
+            program.origin().compile_output.as_deref().map(corrected).or(grade.compile_output.take());
+        for warning in program.origin().warnings.iter().chain(&source.warnings).map(|warning| corrected(warning)) {
+            grade.warn(warning);
+        }
+        let memory_check = problem.checks_memory.then(|| self.toolchain.memory_check(&source.submission, self.sandbox));
+        Build::new(program, memory_check.transpose()?.flatten(), source, problem, options).map(Ok)
+    }
+
+    fn options_for(&self, problem: &Problem, language: Language, limit: &LimitInForce, slack: f64) -> RunOptions {
         let mut options = RunOptions { limits: problem.limits, ..self.run_options() };
         let extra = (limit.fuel.0 as f64 * (slack - 1.0)).ceil() as u64;
         options.limits.time = TimeLimit::Fuel(Fuel(limit.fuel.0.saturating_add(extra)));
         options.limits.memory = problem.languages[&language].memory_limit.unwrap_or(options.limits.memory);
-        // A file of the submission's under the name of the output would pass for one that it wrote.
-        let is_data = |name: &str| {
-            !is_code(name) && problem.output_file.as_deref() != Some(name) && files.iter().nth(1).is_some()
-        };
-        let mut data = files.shared().filter(|(name, _)| is_data(name));
-        data.try_for_each(|(name, content)| options.files.insert_shared(name, content.clone()))?;
-        Ok(options)
+        options
     }
 
     /// Gives the index of each case that was judged too.
@@ -293,11 +325,7 @@ impl<'a> Judge<'a> {
         let mut case = |index: usize| {
             let limit = limit.filter(|_| problem.cases[index].time_limit.is_none());
             let trial = schedule.trial(contestant, index);
-            for warning in &trial.warnings {
-                if !grade.warnings.contains(warning) {
-                    grade.warnings.push(warning.clone());
-                }
-            }
+            trial.warnings.iter().for_each(|warning| grade.warn(warning.clone()));
             let (result, mark) = self.case_result(problem, index, trial, limit);
             cases.push(result);
             indices.push(index);
@@ -346,10 +374,27 @@ impl<'a> Judge<'a> {
             trial.message = Some(fault);
             0.0
         });
-        let Trial { verdict, message, team_message, stderr, run, .. } = trial;
+        let has_leak = trial.verdict == Verdict::Accepted && !trial.run.memory_faults.is_empty();
+        let score = if has_leak { score * (1.0 - problem.leak_penalty) } else { score };
+        let Trial { verdict, message, team_message, stderr, difference, dialogue, call, run, .. } = trial;
         let shown = (problem.is_scored && verdict != Verdict::JudgeError).then_some(score);
         let name = case.name.clone();
-        let result = CaseResult { name, verdict, score: shown, message, team_message, stderr, bundle: None, run };
+        let max_score = case.points.full.filter(|_| problem.is_scored && case.points.say != CheckersSay::Replaces);
+        let result = CaseResult {
+            name,
+            verdict,
+            score: shown,
+            max_score,
+            hidden: case.is_hidden,
+            message,
+            team_message,
+            stderr,
+            difference,
+            dialogue,
+            call,
+            bundle: None,
+            run,
+        };
         (result, Mark { verdict, score })
     }
 }
@@ -358,11 +403,13 @@ fn blank_grade(handin: &Handin, max_score: Option<f64>) -> Grade {
     Grade {
         id: handin.id.clone(),
         path: handin.path.clone(),
+        student: handin.student.clone(),
         language: None,
         verdict: Verdict::JudgeError,
         score: None,
         max_score,
         message: None,
+        team_message: None,
         compile_output: None,
         warnings: Vec::new(),
         time_limit: None,

@@ -1,7 +1,7 @@
 //! Bundles of the cases that failed.
 
 use super::schedule::{Contestant, Schedule};
-use crate::judge::problem::Problem;
+use crate::judge::problem::{CaseKind, Problem};
 use crate::judge::report::{Grade, Verdict};
 use crate::model::error::{During, Result};
 use std::path::Path;
@@ -22,7 +22,8 @@ pub(super) fn record_failures(
     indices: &[usize],
     grade: &mut Grade,
 ) {
-    let cases = indices.iter().zip(&mut grade.cases);
+    let is_one_run = |index: usize| !matches!(schedule.case_runner.problem.cases[index].kind, CaseKind::Growth(_));
+    let cases = indices.iter().zip(&mut grade.cases).filter(|(index, _)| is_one_run(**index));
     for (&index, case) in cases.filter(|(_, case)| ![Verdict::Accepted, Verdict::JudgeError].contains(&case.verdict)) {
         let path = folder.join(numbered(index, &case.name) + ".bundle");
         let record = || -> Result<()> {

@@ -3,17 +3,21 @@
 //! This only fills a table ahead of time. Grading then reads from it what the rules need, in order, and runs
 //! whatever is missing. So a wrong guess here, or any order of threads, costs time and changes no report.
 
-use super::trial::{CaseData, CaseRunner, Trial};
+use super::build::Build;
+use super::case_data::CaseData;
+use super::case_runner::CaseRunner;
+use super::growth;
+use super::submit::Purpose;
+use super::trial::Trial;
 use crate::bundle;
 use crate::host::memory_cache::MemoryCache;
 use crate::host::parallel;
-use crate::judge::problem::Problem;
+use crate::judge::problem::{CaseKind, Problem};
 use crate::judge::report::Verdict;
 use crate::judge::scoring::{Group, Item};
 use crate::model::error::{Error, Result};
-use crate::sandbox::{Program, RunOptions, Status};
-use crate::toolchain::Submission;
-use std::collections::HashMap;
+use crate::sandbox::Status;
+use std::collections::{BTreeMap, HashMap};
 use std::io::sink;
 use std::num::NonZeroUsize;
 use std::ops::Range;
@@ -25,9 +29,7 @@ const MOST_CASES_IN_MEMORY: usize = 256;
 
 /// A submission that is ready to run, and its results so far.
 pub(super) struct Contestant {
-    program: Program,
-    source: Submission,
-    options: RunOptions,
+    builds: BTreeMap<Purpose, Build>,
     /// Whether every case is wanted, whatever fails.
     pub all: bool,
     trials: Vec<OnceLock<Box<Trial>>>,
@@ -39,6 +41,8 @@ pub(in crate::judge) struct Schedule<'a> {
     jobs: NonZeroUsize,
     /// For each case, the first one that gives the same run.
     originals: Vec<usize>,
+    /// For each case, the program that it needs.
+    pub(super) purposes: Vec<Purpose>,
     /// For each case, those that its failure makes needless.
     spared: Vec<Vec<Range<usize>>>,
     /// The data of the cases that are being run, which all contestants share.
@@ -52,25 +56,13 @@ impl<'a> Schedule<'a> {
         let cases = problem.cases.iter().enumerate();
         let originals = cases.map(|(index, case)| *firsts.entry(case.identity()).or_insert(index)).collect();
         let case_data = MemoryCache::new(jobs.get().saturating_add(1).min(MOST_CASES_IN_MEMORY));
-        Schedule { case_runner, jobs, originals, spared: spared_cases(problem), case_data }
+        let purposes = problem.cases.iter().map(|case| Purpose::of(case, problem)).collect();
+        Schedule { case_runner, jobs, originals, purposes, spared: spared_cases(problem), case_data }
     }
 
-    pub(super) fn contestant(
-        &self,
-        program: Program,
-        source: Submission,
-        options: RunOptions,
-        all: bool,
-    ) -> Contestant {
+    pub(super) fn contestant(&self, builds: BTreeMap<Purpose, Build>, all: bool) -> Contestant {
         let trials = self.originals.iter().map(|_| OnceLock::new()).collect();
-        Contestant {
-            program,
-            source,
-            options,
-            all,
-            trials,
-            needless: self.originals.iter().map(|_| false.into()).collect(),
-        }
+        Contestant { builds, all, trials, needless: self.originals.iter().map(|_| false.into()).collect() }
     }
 
     /// Goes case by case, so that each case's data is read once for all the contestants.
@@ -93,10 +85,23 @@ impl<'a> Schedule<'a> {
         contestant.trials[index].get_or_init(|| {
             let problem = self.case_runner.problem;
             let case = &problem.cases[index];
+            let build = &contestant.builds[&self.purposes[index]];
+            if let CaseKind::Growth(check) = &case.kind {
+                let mut others =
+                    (0..problem.cases.len()).filter(|&it| !matches!(problem.cases[it].kind, CaseKind::Growth(_)));
+                if others.any(|other| self.trial(contestant, other).verdict != Verdict::Accepted) {
+                    return Box::new(growth::unmeasured());
+                }
+                let generator = self.case_runner.generator.as_ref().map(|built| &built.program);
+                return Box::new(
+                    growth::measure(build, case, check, generator)
+                        .unwrap_or_else(|error| Trial::fault(error.to_string())),
+                );
+            }
             // The size is given as 0, since a case must be shared however large it is.
             let read = || CaseData::read(problem, case).map(|data| (Arc::new(data), 0));
             Box::new(match self.case_data.get(&index, read) {
-                Ok(data) => self.case_runner.try_case(&contestant.program, &contestant.options, case, &data),
+                Ok(data) => self.case_runner.try_case(build, case, &data),
                 Err(error) => Trial::fault(error.to_string()),
             })
         })
@@ -104,10 +109,10 @@ impl<'a> Schedule<'a> {
 
     /// Runs a case again, into a bundle.
     pub(super) fn record(&self, contestant: &Contestant, case: usize, path: &Path) -> Result<()> {
-        let options =
-            self.case_runner.first_pass_options(&contestant.options, &self.case_runner.problem.cases[case])?;
+        let build = &contestant.builds[&self.purposes[case]];
+        let options = self.case_runner.first_pass_options(build, &self.case_runner.problem.cases[case])?;
         let report =
-            bundle::record(path, &contestant.program, Some(&contestant.source), &options, sink(), sink())?.report;
+            bundle::record(path, &build.program, Some(&build.source.submission), &options, sink(), sink())?.report;
         match report.status {
             Status::InternalError => Err(Error::Host(report.message.unwrap_or_default())),
             _ => Ok(()),

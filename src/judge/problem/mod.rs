@@ -2,26 +2,31 @@
 
 pub(super) mod expectation;
 mod formats;
+pub(super) mod growth;
 pub(super) mod saved_limits;
 pub(super) mod settings;
 pub(super) mod time_limits;
+pub(super) mod unit_tests;
 
 use super::check::checker::Helper;
 use super::check::compare::Comparison;
 use super::package::{Blob, Package, strip_extension};
 use super::report::LimitSource;
-use super::scoring::{Group, Item, Points};
+use super::scoring::{CheckersSay, Group, Item, Points};
 use crate::model::error::{Error, Result};
+use crate::model::files::Files;
 use crate::model::limits::{Limits, TimeLimit};
 use crate::model::units::Bytes;
-use crate::toolchain::{CompileOptions, Language};
+use crate::toolchain::{CompileOptions, Language, UnitTest};
 use expectation::JurySubmission;
+use growth::GrowthCheck;
 use settings::{Origin, Settings};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use time_limits::{DerivedLimits, LimitRule};
+use unit_tests::{Suite, case_name, is_named_as_hidden};
 
-/// Test cases and the rules for judging them: a plain folder of pairs, a Kattis package or a Polygon package.
+/// Test cases and the rules for judging them: a folder of pairs or of unit tests, a Kattis package or a Polygon package.
 pub struct Problem {
     pub(super) name: String,
     /// `None` for one that was never a file here.
@@ -39,7 +44,16 @@ pub struct Problem {
     pub(super) checker: Option<Helper>,
     pub(super) interactor: Option<Helper>,
     pub(super) grader: Option<Helper>,
+    /// Prints the inputs on which growth is measured.
+    pub(super) generator: Option<Helper>,
     pub(super) checker_limits: Limits,
+    pub(super) suite: Option<Suite>,
+    /// What cases of the kind [`CaseKind::Call`] call.
+    pub(super) function: Option<String>,
+    pub(super) checks_memory: bool,
+    /// The share of a case's points that a leak costs.
+    pub(super) leak_penalty: f64,
+    pub(super) ignores_prompts: bool,
     /// The most times that a submission runs on one case.
     pub(super) passes: u32,
     pub(super) input_file: Option<String>,
@@ -57,6 +71,9 @@ pub struct Problem {
 #[derive(Clone)]
 pub(super) struct Case {
     pub name: String,
+    pub kind: CaseKind,
+    /// Whether students are to learn nothing of it but its verdict.
+    pub is_hidden: bool,
     pub input: Blob,
     pub answer: Option<Blob>,
     /// What the submission finds in its folder.
@@ -69,10 +86,32 @@ pub(super) struct Case {
     pub memory_limit: Option<Bytes>,
 }
 
+/// What is asked of a submission in a case.
+#[derive(Clone, Debug)]
+pub(super) enum CaseKind {
+    /// To print the answer.
+    Output,
+    /// To pass a unit test.
+    Test(UnitTest),
+    /// To return the answer from the problem's function. The input and the answer are JSON.
+    Call,
+    Growth(GrowthCheck),
+}
+
+/// What a job has in the place of a problem.
+#[derive(Default)]
+pub(crate) struct InlineProblem<'a> {
+    pub cases: Vec<InlineCase<'a>>,
+    /// With one, each case is a call.
+    pub function: Option<&'a str>,
+    /// Files of unit tests, and what they need.
+    pub tests: Option<&'a Files>,
+}
+
 pub(crate) struct InlineCase<'a> {
     pub name: String,
-    pub input: &'a [u8],
-    pub answer: Option<&'a [u8]>,
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
     pub args: &'a [String],
 }
 
@@ -83,8 +122,9 @@ pub(super) struct LanguageRules {
     pub memory_limit: Option<Bytes>,
     pub options: CompileOptions,
     pub included: Package,
-    pub before: Option<Blob>,
-    pub after: Option<Blob>,
+    /// Each with the name of its file.
+    pub before: Option<(String, Blob)>,
+    pub after: Option<(String, Blob)>,
 }
 
 impl Problem {
@@ -110,15 +150,56 @@ impl Problem {
     }
 
     /// Judged as a plain folder is, but a case may do without an answer.
-    pub(crate) fn inline<'a>(cases: impl Iterator<Item = InlineCase<'a>>, settings: &Settings) -> Result<Self> {
-        let mut problem = Problem { is_scored: true, ..Problem::empty("cases".into(), None) };
-        for InlineCase { name, input, answer, args } in cases {
+    pub(crate) fn inline(given: InlineProblem<'_>, settings: &Settings) -> Result<Self> {
+        let function = given.function.map(str::to_owned);
+        let kind = if function.is_some() { CaseKind::Call } else { CaseKind::Output };
+        let mut problem = Problem { is_scored: true, function, ..Problem::empty("cases".into(), None) };
+        for InlineCase { name, input, answer, args } in given.cases {
             let case = Case::new(name, &Blob::in_memory(input), answer.map(Blob::in_memory).as_ref());
-            let index = problem.add(Case { args: args.to_vec(), ..case });
+            let index = problem.add(Case { kind: kind.clone(), args: args.to_vec(), ..case });
             problem.root.items.push(Item::Case(index));
+        }
+        if let Some(files) = given.tests {
+            let package = files.iter().map(|(name, content)| (name.to_owned(), Blob::in_memory(content))).collect();
+            let suite = Suite::read(
+                &package,
+                |language| settings.defines_for(language, &Settings::default()),
+                &mut problem.notes,
+            )?;
+            let suite =
+                suite.ok_or_else(|| Error::Input("tests: none were found in files such as test_*.py".into()))?;
+            // A job's files are all there for the tests, so none is taken for a solution.
+            let frameworks = suite.language.frameworks();
+            let files = files.only(|name| !frameworks.is_some_and(|it| it.is_framework(name)));
+            problem.add_suite(Suite { files, ..suite }, settings.run_disabled_tests == Some(true))?;
         }
         settings.apply(&mut problem, Origin::Host)?;
         Ok(problem)
+    }
+
+    /// Adds a case for each test.
+    fn add_suite(&mut self, suite: Suite, runs_disabled: bool) -> Result<()> {
+        let (wanted, disabled): (Vec<_>, Vec<_>) =
+            suite.tests.iter().partition(|test| runs_disabled || !test.is_disabled);
+        let way_out = "`run_disabled_tests` has them run";
+        if wanted.is_empty() {
+            return Err(Error::Input(format!("all of the unit tests are disabled; {way_out}")));
+        }
+        self.notes.extend(
+            (!disabled.is_empty()).then(|| format!("{} of the unit tests are disabled; {way_out}", disabled.len())),
+        );
+        for test in wanted {
+            let mut case = Case::new(case_name(test), &Blob::in_memory([]), None);
+            case.kind = CaseKind::Test(test.clone());
+            case.is_hidden = test.is_hidden || is_named_as_hidden(&test.file);
+            let full = test.points.map_or(1.0, |points| points / test.share.1 as f64);
+            case.points = Points { say: CheckersSay::Bounded, ..Points::fixed(full) };
+            let index = self.add(case);
+            self.root.items.push(Item::Case(index));
+        }
+        self.suite = Some(suite);
+        self.is_scored = true;
+        Ok(())
     }
 
     fn read(mut problem: Problem, package: Package, settings: &Settings) -> Result<Self> {
@@ -143,8 +224,11 @@ impl Problem {
     pub(crate) fn most_memory(&self) -> Bytes {
         let of_languages = self.languages.values().filter_map(|rules| rules.memory_limit);
         let own = of_languages.chain(self.cases.iter().filter_map(|case| case.memory_limit));
-        let submission = own.fold(self.limits.memory, Bytes::max).0 + self.limits.output.0;
-        let has_helper = [&self.checker, &self.interactor, &self.grader].iter().any(|helper| helper.is_some());
+        let plain = own.fold(self.limits.memory, Bytes::max).0;
+        // A checked run takes about twice the memory, and comes after the plain one.
+        let submission = plain * if self.checks_memory { 2 } else { 1 } + self.limits.output.0;
+        let has_helper =
+            [&self.checker, &self.interactor, &self.grader, &self.generator].iter().any(|helper| helper.is_some());
         Bytes(submission + if has_helper { self.checker_limits.memory.0 } else { 0 })
     }
 
@@ -169,7 +253,13 @@ impl Problem {
             checker: None,
             interactor: None,
             grader: None,
+            generator: None,
             checker_limits,
+            suite: None,
+            function: None,
+            checks_memory: false,
+            leak_penalty: 0.0,
+            ignores_prompts: false,
             passes: 1,
             input_file: None,
             output_file: None,
@@ -199,6 +289,8 @@ impl Case {
     pub(super) fn new(name: impl Into<String>, input: &Blob, answer: Option<&Blob>) -> Self {
         Case {
             name: name.into(),
+            kind: CaseKind::Output,
+            is_hidden: false,
             input: input.clone(),
             answer: answer.cloned(),
             files: Package::default(),
@@ -211,10 +303,19 @@ impl Case {
         }
     }
 
+    /// The unit test that it runs.
+    pub(super) fn test(&self) -> Option<&UnitTest> {
+        match &self.kind {
+            CaseKind::Test(test) => Some(test),
+            CaseKind::Growth(check) => check.test.as_ref(),
+            CaseKind::Output | CaseKind::Call => None,
+        }
+    }
+
     /// Equal for two cases that must give the same run, as when one is a link to the other.
     pub(super) fn identity(&self) -> String {
         let files: Vec<_> = self.files.iter().map(|(name, blob)| (name, blob.identity())).collect();
-        let data = (self.input.identity(), self.answer.as_ref().map(Blob::identity), files);
+        let data = (&self.kind, self.input.identity(), self.answer.as_ref().map(Blob::identity), files);
         format!("{:?}", (data, &self.args, self.comparison, &self.checker_args, self.time_limit, self.memory_limit))
     }
 }

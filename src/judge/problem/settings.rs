@@ -1,7 +1,8 @@
 //! `fuelgauge.toml`, and the flags that match it.
 
 use super::expectation::{covers, glob};
-use super::{LanguageRules, Problem};
+use super::growth::GrowthSettings;
+use super::{Case, CaseKind, LanguageRules, Problem};
 use crate::judge::check::checker::{Helper, Protocol};
 use crate::judge::check::compare::{CompareMode, Comparison};
 use crate::judge::package::{Blob, Package};
@@ -12,7 +13,7 @@ use crate::model::error::{During, Error, Result};
 use crate::model::limits::{ChosenLimits, Limits, with_limits};
 use crate::model::text::printable;
 use crate::sandbox::CostModel;
-use crate::toolchain::{Language, Optimization, Toolchain};
+use crate::toolchain::{CompileOptions, Language, Optimization, Toolchain};
 use serde::{Deserialize, Deserializer, de};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -52,6 +53,17 @@ with_limits! {
         pub points: Option<f64>,
         /// Whether test data is used byte for byte, with any byte-order mark and CRLF.
         pub verbatim: Option<bool>,
+        /// Whether what a program prints to ask for input is no part of its answer.
+        pub ignore_prompts: Option<bool>,
+        /// Whether each case of a C or C++ submission is run again, with checks for misuses of memory.
+        pub check_memory: Option<bool>,
+        /// The share of a case's points, from 0 to 1, that a leak costs. It implies `check_memory`.
+        pub leak_penalty: Option<f64>,
+        /// Whether a folder's unit tests are graded. By default they are, unless it has pairs too.
+        pub unit_tests: Option<bool>,
+        /// Whether tests that are marked as skipped, ignored or disabled are graded too.
+        pub run_disabled_tests: Option<bool>,
+        growth: Option<GrowthSettings>,
         /// Settings for single languages. They overrule the general ones.
         #[serde(deserialize_with = "by_language")]
         pub languages: BTreeMap<Language, LanguageSettings>,
@@ -93,6 +105,7 @@ with_limits! {
     #[serde(default, deny_unknown_fields)]
     struct CaseSettings {
         points: Option<f64>,
+        hidden: Option<bool>,
         args: Option<Vec<String>>,
         files: Vec<PathBuf>,
     }
@@ -185,7 +198,15 @@ impl Settings {
         let of_languages = self.languages.values().flat_map(|it| it.before.iter().chain(&it.after).chain(&it.include));
         let general = [&self.checker, &self.interactor, &self.before, &self.after].into_iter().flatten();
         let of_cases = self.cases.values().flat_map(|case| &case.files);
-        general.chain(of_languages).chain(of_cases).map(|path| inner_name(path)).collect()
+        let generator = self.growth.iter().flat_map(|growth| &growth.generator);
+        general.chain(of_languages).chain(of_cases).chain(generator).map(|path| inner_name(path)).collect()
+    }
+
+    /// Options with the macros that are set here and in `overrides`, which decide what tests a source has.
+    pub(super) fn defines_for(&self, language: Language, overrides: &Settings) -> CompileOptions {
+        let defines =
+            [self, overrides].into_iter().filter_map(|it| it.languages.get(&language)).flat_map(|it| &it.define);
+        CompileOptions { defines: defines.cloned().collect(), ..CompileOptions::default() }
     }
 
     pub(in crate::judge) fn apply(&self, problem: &mut Problem, origin: Origin<'_>) -> Result<()> {
@@ -199,6 +220,19 @@ impl Settings {
         problem.output_file = self.output_file.clone().or(problem.output_file.take());
         problem.entry = self.entry.clone().or(problem.entry.take());
         problem.verbatim = self.verbatim.unwrap_or(problem.verbatim);
+        problem.ignores_prompts = self.ignore_prompts.unwrap_or(problem.ignores_prompts);
+        if problem.ignores_prompts && problem.interactor.is_some() {
+            return Err(Error::Input("ignore_prompts cannot be used with an interactor".into()));
+        }
+        problem.checks_memory = self.check_memory.unwrap_or(problem.checks_memory || self.leak_penalty.is_some());
+        problem.leak_penalty = not_negative("leak_penalty", self.leak_penalty)?.unwrap_or(problem.leak_penalty);
+        if problem.leak_penalty > 1.0 {
+            return Err(Error::Input("leak_penalty is a share of a case's points, from 0 to 1".into()));
+        }
+        if let Some(growth) = &self.growth {
+            problem.generator = growth.generator.as_ref().map(|path| origin.helper(path)).transpose()?;
+            growth.add_cases(problem)?;
+        }
         for (language, rules) in &mut problem.languages {
             self.apply_to_language(*language, rules, origin)?;
         }
@@ -214,7 +248,8 @@ impl Settings {
         for (own, general, code) in
             [(own.before, &self.before, &mut rules.before), (own.after, &self.after, &mut rules.after)]
         {
-            *code = own.as_ref().or(general.as_ref()).map(|path| origin.file(path)).transpose()?.or(code.take());
+            let read = |path: &PathBuf| origin.file(path).map(|blob| (inner_name(path), blob));
+            *code = own.as_ref().or(general.as_ref()).map(read).transpose()?.or(code.take());
         }
         origin.add_files(&own.include, &mut rules.included)?;
         let is_changed = own.std.is_some() || !own.define.is_empty() || !own.python_packages.is_empty();
@@ -233,8 +268,12 @@ impl Settings {
         comparison.case_sensitive = self.case_sensitive.or(comparison.case_sensitive);
         comparison.absolute_tolerance = tolerance.or(comparison.absolute_tolerance);
         comparison.relative_tolerance = tolerance.or(comparison.relative_tolerance);
-        if comparison.has_tolerance() && matches!(comparison.mode, CompareMode::Lines | CompareMode::Exact) {
-            return Err(Error::Input("a tolerance needs the comparison of tokens or of numbers".into()));
+        if comparison.has_tolerance()
+            && matches!(comparison.mode, CompareMode::Lines | CompareMode::Exact | CompareMode::Regex)
+        {
+            return Err(Error::Input(
+                "a tolerance needs the comparison of tokens, of numbers or of contained text".into(),
+            ));
         }
         Ok(comparison)
     }
@@ -250,7 +289,8 @@ impl Settings {
         let has_time_limit = self.chosen_limits().time()?.is_some();
         for case in &mut problem.cases {
             case.comparison = self.comparison(case.comparison)?;
-            case.points = worth(points, case.points);
+            let of_growth = self.growth.as_ref().filter(|_| matches!(case.kind, CaseKind::Growth(_)));
+            case.points = worth(not_negative("points", of_growth.and_then(|it| it.points))?.or(points), case.points);
             case.time_limit.take_if(|_| has_time_limit);
             case.memory_limit.take_if(|_| self.memory_limit.is_some());
         }
@@ -259,13 +299,21 @@ impl Settings {
         patterns.sort_by_key(|(pattern, _)| pattern.chars().filter(|letter| !"*?".contains(*letter)).count());
         for (pattern, own) in patterns {
             let matcher = glob(pattern)?;
-            let mut cases = problem.cases.iter_mut().filter(|case| covers(&matcher, &case.name)).peekable();
+            // A unit test may be named without its file and its class.
+            let is_its_test = |case: &Case| {
+                case.test().is_some_and(|test| {
+                    matcher.is_match(&test.name) || test.name.rsplit('.').next().is_some_and(|it| matcher.is_match(it))
+                })
+            };
+            let is_meant = |case: &Case| case.name == *pattern || covers(&matcher, &case.name) || is_its_test(case);
+            let mut cases = problem.cases.iter_mut().filter(|case| is_meant(case)).peekable();
             if cases.peek().is_none() {
                 return Err(Error::Input(format!("{FILE}: no case is named {pattern:?}")));
             }
             for case in cases {
                 case.points = worth(not_negative("points", own.points)?, case.points);
                 case.time_limit = checked(own.chosen_limits())?.time()?.or(case.time_limit);
+                case.is_hidden = own.hidden.unwrap_or(case.is_hidden);
                 case.memory_limit = own.memory_limit.or(case.memory_limit);
                 case.args = own.args.clone().unwrap_or(std::mem::take(&mut case.args));
                 origin.add_files(&own.files, &mut case.files)?;

@@ -14,6 +14,7 @@ mod pipe;
 mod process;
 mod ram;
 mod streams;
+mod terminal;
 mod transfer;
 mod tree;
 
@@ -21,6 +22,7 @@ pub(super) use imports::{Host, add_to, pass_turn, signature};
 pub(super) use pipe::Pipe;
 pub(super) use ram::Ram;
 pub(super) use streams::{Sink, Source, Streams};
+pub(crate) use terminal::InputRequest;
 
 use super::attached::Attached;
 use super::cost::{CostModel, PARTS_PER_FUEL, Prices};
@@ -113,6 +115,10 @@ impl System {
 
     pub(super) fn peak_output(&self) -> Bytes {
         Bytes(self.output.peak)
+    }
+
+    pub(super) fn take_input_requests(&mut self) -> Vec<InputRequest> {
+        self.streams.take_requests()
     }
 
     /// Standard output, standard error and the files.

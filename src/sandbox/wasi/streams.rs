@@ -1,6 +1,7 @@
 //! Where a guest's standard streams lead.
 
 use super::pipe::Pipe;
+use super::terminal::{InputRequest, Terminal};
 use crate::sandbox::input::InputReader;
 use crate::sandbox::options::RunOptions;
 use crate::sandbox::stop::Stop;
@@ -14,18 +15,34 @@ pub(in crate::sandbox) struct Streams {
 
 impl Streams {
     pub(in crate::sandbox) fn captured(options: &RunOptions) -> Self {
-        let stdin = Source::Whole(InputReader::new(options.stdin.clone()));
+        let reader = InputReader::new(options.stdin.clone());
+        let stdin = if options.line_by_line { Source::Terminal(Terminal::new(reader)) } else { Source::Whole(reader) };
         Streams { stdin, stdout: Sink::Capture(Vec::new()), stderr: Sink::Capture(Vec::new()) }
+    }
+
+    pub(super) fn begin_read(&mut self) {
+        if let Source::Terminal(terminal) = &mut self.stdin {
+            terminal.begin_read(if let Sink::Capture(kept) = &self.stdout { kept.len() } else { 0 });
+        }
+    }
+
+    pub(super) fn take_requests(&mut self) -> Vec<InputRequest> {
+        if let Source::Terminal(terminal) = &mut self.stdin {
+            std::mem::take(&mut terminal.requests)
+        } else {
+            Vec::new()
+        }
     }
 }
 
 pub(in crate::sandbox) enum Source {
     Whole(InputReader),
+    Terminal(Terminal),
     Pipe(Pipe),
 }
 
 impl Source {
-    /// A pipe has no size, and no offsets.
+    /// A pipe or a terminal has no size, and no offsets.
     pub(super) fn size(&self) -> Option<u64> {
         if let Source::Whole(reader) = self { Some(reader.len()) } else { None }
     }
@@ -33,6 +50,7 @@ impl Source {
     pub(super) fn read_at(&mut self, offset: u64, room: &mut [u8]) -> io::Result<usize> {
         match self {
             Source::Whole(reader) => reader.read_at(offset, room),
+            Source::Terminal(terminal) => terminal.read(room),
             Source::Pipe(pipe) => Ok(pipe.state().read(room)),
         }
     }

@@ -1,4 +1,6 @@
-//! Reading, writing and seeking. Only a read from another guest can be short, so none depends on the host's buffers.
+//! Reading, writing and seeking.
+//!
+//! Only a read from another guest or of one line can be short, so none depends on the host's buffers.
 
 use super::descriptors::{Descriptor, Target};
 use super::ram::Buffer;
@@ -76,6 +78,9 @@ impl Call<'_> {
         };
         let buffers = self.ram.buffers(vectors, count)?;
         self.charge_items(count.into());
+        if target == Target::Stdin && !is_write {
+            self.system.streams.begin_read();
+        }
         let mut moved = 0;
         for buffer in buffers.into_iter().filter(|buffer| buffer.length > 0) {
             let offset = start.saturating_add(moved);

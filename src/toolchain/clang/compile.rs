@@ -3,7 +3,7 @@
 use super::driver::adapt_file;
 use super::flags::{ASSEMBLE, Flags};
 use super::sysroot::{MAIN_FORMS, Sysroot};
-use super::{nan_constants, repair, scan, zeroed};
+use super::{memory_check, nan_constants, repair, scan, zeroed};
 use crate::model::error::{During, Result};
 use crate::model::files::read_at_most;
 use crate::model::units::Bytes;
@@ -51,6 +51,12 @@ pub(in crate::toolchain) fn compile(store: &Store, sources: &Sources, flags: &Fl
     Ok(product)
 }
 
+/// Has headers found in any of the submission's folders, as in a project with an `include` beside its `src`.
+pub(super) fn search_flags(sources: &Sources) -> Vec<String> {
+    // After the libraries' folders, a header of the submission's cannot take the place of a standard one.
+    sources.header_folders().into_iter().map(|folder| format!("-idirafter./{folder}")).collect()
+}
+
 fn starts_with_whole_library(sources: &Sources, (name, language): &(String, Language), flags: &Flags) -> bool {
     let is_first = || sources.files.get(name).is_some_and(scan::starts_with_whole_library);
     *language == Language::Cpp && !flags.may_steer_headers() && is_first()
@@ -71,6 +77,7 @@ impl Builder<'_> {
                 exit.accepted
             };
             let is_compiled = passes(self.translate_to_ir(sources, unit, &folder, work)?)
+                && (!self.flags.checks_memory() || passes(self.add_memory_checks(work)?))
                 && passes(self.generate_assembly(work)?)
                 && passes(self.assemble(&object, &mut large_arrays, work)?);
             if !is_compiled {
@@ -98,9 +105,28 @@ impl Builder<'_> {
         if let Some(header) = self.header.as_ref().filter(|_| starts_with_whole_library(sources, unit, self.flags)) {
             command.arg("-include-pch").arg(header);
         }
+        if self.flags.checks_memory() {
+            command.args(["-Xclang", "-disable-llvm-passes"]);
+        }
+        command.args(["-iquote", "."]).args(search_flags(sources));
         // The leading `./` keeps a name that starts with `-` or `@` from being read as an option.
-        command.args(&self.flags.defines).args(["-iquote", ".", "-S", "-emit-llvm", &format!("./{name}")]);
+        command.args(&self.flags.defines).args(["-S", "-emit-llvm", &format!("./{name}")]);
         self.run(command.args(["-o", &format!("../{IR}")]).current_dir(folder), work)
+    }
+
+    /// Optimizes the IR too, which the front end has then left undone.
+    fn add_memory_checks(&self, work: &Path) -> Result<CompilerExit> {
+        memory_check::before_sanitizer(&work.join(IR))?;
+        let mut command = self.sysroot.driver.back_end(work);
+        command.arg(self.flags.optimization.flag()).args(memory_check::SANITIZE).args([
+            "-S",
+            "-emit-llvm",
+            IR,
+            "-o",
+            IR,
+        ]);
+        let exit = self.run(&mut command, work)?;
+        memory_check::after_sanitizer(&work.join(IR)).map(|()| exit)
     }
 
     /// The IR is already optimized.
@@ -131,7 +157,13 @@ impl Builder<'_> {
         for form in MAIN_FORMS {
             let mut command = self.sysroot.linker(work);
             command.args(["-o", LINKED]).args(objects).arg(self.sysroot.entry_point());
-            let mut exit = self.run(command.args(self.sysroot.linked(form)), work)?;
+            if self.flags.checks_memory() {
+                command.args(memory_check::linker_arguments(self.store, &self.sysroot.driver)?);
+                command.args(self.sysroot.linked_without_allocator(form));
+            } else {
+                command.args(self.sysroot.linked(form));
+            }
+            let mut exit = self.run(&mut command, work)?;
             if !exit.messages.contains("(call_main.o)") {
                 exit.messages = exit.messages.replace("__main_argc_argv", "main").replace("__original_main", "main");
                 return Ok(exit);

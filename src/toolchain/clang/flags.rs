@@ -106,6 +106,8 @@ pub(super) struct Flags {
     pub standard: String,
     pub optimization: Optimization,
     pub defines: Vec<String>,
+    /// What the front end is given besides, in a build that checks memory.
+    pub checking: Vec<&'static str>,
 }
 
 impl Flags {
@@ -125,18 +127,28 @@ impl Flags {
             }
         }
         let defines = options.defines.iter().map(|define| format!("-D{define}")).collect();
-        Ok(Flags { language, standard, optimization: options.optimization, defines })
+        Ok(Flags { language, standard, optimization: options.optimization, defines, checking: Vec::new() })
     }
 
     /// The flags for a file in `language`, without the user's macros.
     pub(super) fn of_unit(&self, language: Language) -> Vec<String> {
         let own = if language == Language::C { SUBMISSION_IN_C } else { SUBMISSION_IN_CPP };
-        SUBMISSION.iter().chain(own).map(|&flag| flag.to_owned()).chain(self.for_any_compiler(language)).collect()
+        SUBMISSION
+            .iter()
+            .chain(own)
+            .chain(&self.checking)
+            .map(|&flag| flag.to_owned())
+            .chain(self.for_any_compiler(language))
+            .collect()
     }
 
     pub(super) fn for_any_compiler(&self, language: Language) -> [String; 3] {
         let standard = if language == self.language { self.standard.clone() } else { default_standard(language) };
         [self.optimization.flag().to_owned(), format!("-std={standard}"), "-DONLINE_JUDGE".into()]
+    }
+
+    pub(super) fn checks_memory(&self) -> bool {
+        !self.checking.is_empty()
     }
 
     pub(super) fn without_macros(&self) -> Self {

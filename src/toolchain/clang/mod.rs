@@ -9,11 +9,13 @@ mod id;
 mod ir;
 mod libc;
 mod libstdcxx;
+mod memory_check;
 mod nan_constants;
 mod project;
 mod repair;
 mod scan;
 mod sysroot;
+mod testing;
 mod zeroed;
 pub(super) mod zig;
 
@@ -24,12 +26,13 @@ pub(super) use project::CProject;
 pub(crate) use scan::included_names;
 
 use super::Language;
-use super::compiler::{Compiler, Facts, HostBuild, HostPlan, Judge0Entry};
+use super::compiler::{Compiler, Facts, HostBuild, HostPlan, Judge0Entry, TerminalSetUp};
 use super::install::Store;
 use super::install::embedded::write_all;
 use super::module::Product;
 use super::options::CompileOptions;
 use super::sources::Sources;
+use super::testing::{Frameworks, Harnessed};
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
 use bstr::ByteSlice;
@@ -39,11 +42,15 @@ use std::process::Command;
 use sysroot::Sysroot;
 
 const LINE_MARKS: [&str; 2] = ["\n#line 1\n", "\n#line 1 \"(after the submission)\"\n"];
+const TERMINAL: TerminalSetUp =
+    TerminalSetUp::File("fuelgauge-terminal.c", include_str!("../../../guests/runtime/terminal.c"));
 
 static C: Facts = Facts {
     names: &["c"],
     extensions: &["c"],
     line_marks: Some(LINE_MARKS),
+    terminal_set_up: Some(TERMINAL),
+    has_memory_check: true,
     judge0: Judge0Entry { ids: &[48, 49, 50, 75, 103, 110], title: "C (Clang, WASI)", source_file: "main.c" },
     ..Facts::USUAL
 };
@@ -53,11 +60,21 @@ static CPP: Facts = Facts {
     extensions: &["cpp", "cc", "cxx", "c++"],
     absorbs: &[Language::C],
     line_marks: Some(LINE_MARKS),
+    terminal_set_up: Some(TERMINAL),
+    has_memory_check: true,
     judge0: Judge0Entry { ids: &[52, 53, 54, 76, 105], title: "C++ (Clang, WASI)", source_file: "main.cpp" },
     ..Facts::USUAL
 };
 
 pub(super) struct Clang(pub Language);
+
+impl Clang {
+    fn flags(&self, options: &CompileOptions) -> Result<Flags> {
+        let checking =
+            if options.checks_memory { [memory_check::SANITIZE, memory_check::FRONT_END].concat() } else { Vec::new() };
+        Ok(Flags { checking, ..Flags::new(self.0, options)? })
+    }
+}
 
 impl Compiler for Clang {
     fn facts(&self) -> &'static Facts {
@@ -87,7 +104,7 @@ impl Compiler for Clang {
     }
 
     fn id(&self, options: &CompileOptions) -> Result<String> {
-        Ok(id::toolchain_id(&Flags::new(self.0, options)?))
+        Ok(id::toolchain_id(&self.flags(options)?))
     }
 
     fn parts(&self) -> Result<Vec<String>> {
@@ -118,7 +135,7 @@ impl Compiler for Clang {
     }
 
     fn compile(&self, store: &Store, sources: &Sources, options: &CompileOptions) -> Result<Product> {
-        compile::compile(store, sources, &Flags::new(self.0, options)?)
+        compile::compile(store, sources, &self.flags(options)?)
     }
 
     fn warnings(&self, sources: &Sources) -> Vec<String> {
@@ -130,6 +147,14 @@ impl Compiler for Clang {
             their native time, and under the cost models `v1` and `unit` so does its arithmetic; `double` does not";
         let long_double = scan::names_long_double(sources).then(|| long_double.to_owned());
         long_double.into_iter().chain(polling_threads(wasm)).collect()
+    }
+
+    fn frameworks(&self) -> Option<&'static dyn Frameworks> {
+        Some(&testing::CFrameworks)
+    }
+
+    fn with_call(&self, function: &str, own: &Files, entry: &str) -> Result<Result<Harnessed, String>> {
+        testing::with_call(self.0, function, own, entry)
     }
 
     fn for_host(&self, _: &Store, build: &HostBuild<'_>) -> Result<HostPlan> {
@@ -144,7 +169,7 @@ impl Compiler for Clang {
             let object = format!("../{index}.o");
             command.args(flags.for_any_compiler(*language)).args(&flags.defines);
             command.args(["-I../runtime/include", "-iquote.", if *language == Language::C { "-xc" } else { "-xc++" }]);
-            command.args(["-c", name, "-o", &object]);
+            command.args(compile::search_flags(build.sources)).args(["-c", name, "-o", &object]);
             steps.push(command);
             link.arg(object);
         }

@@ -87,7 +87,11 @@ impl Sysroot {
 
     /// All that a program is linked with but its entry point, in link order.
     pub(super) fn linked(&self, main_form: &str) -> Vec<PathBuf> {
-        let own = ["malloc.o", "tags.o", "regions.a", &format!("{main_form}.a")].map(|name| self.runtime.join(name));
+        [vec![self.runtime.join("malloc.o")], self.linked_without_allocator(main_form)].concat()
+    }
+
+    pub(super) fn linked_without_allocator(&self, main_form: &str) -> Vec<PathBuf> {
+        let own = ["tags.o", "regions.a", &format!("{main_form}.a")].map(|name| self.runtime.join(name));
         let libstdcxx = self.libstdcxx.iter().map(|folder| folder.join(libstdcxx::ARCHIVE));
         own.into_iter().chain(libstdcxx).chain([self.libc.join(libc::ARCHIVE)]).collect()
     }

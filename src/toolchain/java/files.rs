@@ -98,10 +98,21 @@ fn needed<'a>(sources: &[Source<'a>], files: &'a Files, entry: &'a str) -> Vec<&
     if matches!(Kind::of(entry), Some(Kind::Class | Kind::Jar)) {
         return vec![entry];
     }
-    let Source { mut words, mut declared, .. } = Source::new(entry, files.get(entry).unwrap_or_default());
+    let others = sources.iter().filter(|source| source.name != entry).collect();
+    [vec![entry], named_by(Source::new(entry, files.get(entry).unwrap_or_default()), others)].concat()
+}
+
+/// The files that are needed by code which is not among them.
+pub(super) fn needed_by<'a>(files: &'a Files, code: &str) -> Vec<&'a str> {
+    let sources = Source::all(files);
+    let needed = named_by(Source::new("", code.as_bytes()), sources.iter().collect());
+    sources.iter().map(|source| source.name).filter(|name| needed.contains(name)).collect()
+}
+
+fn named_by<'a>(first: Source<'a>, mut others: Vec<&Source<'a>>) -> Vec<&'a str> {
+    let Source { mut words, mut declared, .. } = first;
     let own_types = declared.clone();
-    let mut chosen = vec![entry];
-    let mut others: Vec<_> = sources.iter().filter(|source| source.name != entry).collect();
+    let mut chosen = Vec::new();
     loop {
         let is_named = |source: &&Source<'_>| {
             let name = stem(source.name).as_bytes();

@@ -7,6 +7,7 @@ mod jdk;
 mod kotlin;
 mod library;
 mod runtime;
+mod testing;
 mod translation;
 
 use super::Language;
@@ -16,6 +17,7 @@ use super::install::{Store, part_name};
 use super::module::Product;
 use super::options::CompileOptions;
 use super::sources::Sources;
+use super::testing::{Frameworks, Harnessed};
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
 use crate::sandbox::ModuleBytes;
@@ -99,7 +101,22 @@ impl Compiler for Jvm {
     }
 
     fn units<'a>(&self, files: &'a Files, entry: &'a str) -> Vec<&'a str> {
-        if self.is_kotlin() { files::kotlin_units(files, entry) } else { files::java_units(files, entry) }
+        match entry {
+            testing::MAIN => testing::units(files),
+            _ if self.is_kotlin() => files::kotlin_units(files, entry),
+            _ => files::java_units(files, entry),
+        }
+    }
+
+    fn frameworks(&self) -> Option<&'static dyn Frameworks> {
+        (!self.is_kotlin()).then_some(&testing::JUnit)
+    }
+
+    fn with_call(&self, function: &str, own: &Files, _: &str) -> Result<Result<Harnessed, String>> {
+        if self.is_kotlin() {
+            return Err(Error::Input("function: a single function cannot be called in kotlin".into()));
+        }
+        testing::with_call(function, own)
     }
 
     fn compile(&self, store: &Store, sources: &Sources, options: &CompileOptions) -> Result<Product> {

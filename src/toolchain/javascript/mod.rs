@@ -9,6 +9,7 @@ use super::install::{Store, part_name, write_file};
 use super::module::Product;
 use super::options::CompileOptions;
 use super::sources::Sources;
+use super::testing::Harnessed;
 use super::{Language, entry, interpreter};
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
@@ -21,6 +22,7 @@ use std::sync::LazyLock;
 use typescript::Stripped;
 
 const NATIVE: &str = include_str!("../../../guests/runtime/javascript/native_fuelgauge.js");
+const CALLER: &str = include_str!("../../../guests/runtime/testing/javascript/call.js");
 
 static IMPORT: LazyLock<Regex> =
     LazyLock::new(|| byte_pattern(r#"\b(?:require|import|from)\s*\(?\s*['"`]\.[./]*([^'"`\n]+)"#));
@@ -100,6 +102,12 @@ impl Compiler for QuickJs {
 
     fn complete(&self, store: &Store, _: &Sources, _: &CompileOptions, product: Vec<u8>) -> Result<ModuleBytes> {
         store.append_to(&quickjs::install(store)?, product)
+    }
+
+    fn with_call(&self, function: &str, own: &Files, entry: &str) -> Result<Result<Harnessed, String>> {
+        let call = format!("fuelgaugeCall((...values) => {function}(...values));\n");
+        let source = [own.get(entry).unwrap_or_default(), b"\n;", CALLER.as_bytes(), call.as_bytes()].concat();
+        Ok(Ok(Harnessed { files: own.with(entry, source)?, entry: entry.into(), args: Vec::new() }))
     }
 
     /// Not every Node reads TypeScript, so it is given the JavaScript.

@@ -31,6 +31,27 @@ fn imported_words(code: &[u8]) -> impl Iterator<Item = &[u8]> {
     parts.flat_map(|part| part.as_bytes().split(|byte| b" \t\r\n.,()\\".contains(byte)))
 }
 
+/// The dotted names of the modules that the files import. A relative name is taken from the top.
+pub(super) fn imported_modules(files: &Files) -> BTreeSet<String> {
+    let mut modules = BTreeSet::new();
+    for (name, content) in Language::Python.files(files) {
+        for statement in IMPORT.captures_iter(&code(name, content)) {
+            let source = statement.get(1).map(|it| it.as_bytes().to_str_lossy().trim_start_matches('.').to_owned());
+            let list = statement[2].to_str_lossy();
+            let members = list
+                .split(',')
+                .filter_map(|it| it.split([' ', '\t', '\r', '\n', '(', ')', '\\']).find(|it| !it.is_empty()));
+            match source.filter(|it| !it.is_empty()) {
+                // This is the name of a folder, so what is imported from it is a module.
+                Some(package) if package == "src" => modules.extend(members.map(|it| format!("{package}.{it}"))),
+                Some(module) => _ = modules.insert(module),
+                None => modules.extend(members.map(str::to_owned)),
+            }
+        }
+    }
+    modules
+}
+
 /// The files whose module's name stands in an import statement of another file.
 pub(super) fn imported_files(files: &Files) -> Vec<&str> {
     let names: Vec<_> = Language::Python.files(files).map(|(name, _)| name).collect();

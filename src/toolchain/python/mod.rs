@@ -6,16 +6,18 @@ mod notebook;
 mod numpy;
 mod packages;
 mod snapshot;
+mod testing;
 
 #[cfg(feature = "server")]
 pub(crate) use packages::pins as python_pins;
 
-use super::compiler::{Addition, Compiler, Facts, HostBuild, HostPlan, Judge0Entry};
+use super::compiler::{Addition, Compiler, Facts, HostBuild, HostPlan, Judge0Entry, TerminalSetUp};
 use super::install::embedded::{Embedded, embedded};
 use super::install::{Store, part_name, write_file};
 use super::module::Product;
 use super::options::CompileOptions;
 use super::sources::Sources;
+use super::testing::{Definition, Frameworks, Harnessed};
 use super::{Language, entry};
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
@@ -25,6 +27,7 @@ use crate::sandbox::{ModuleBytes, Status, attach};
 use bstr::ByteSlice;
 use imports::imported_files;
 use notebook::is_notebook;
+use testing::Manifest;
 
 const NATIVE: Embedded = embedded!["python/native_fuelgauge.py", "python/lib/fuelgauge.py"];
 
@@ -36,12 +39,22 @@ static FACTS: Facts = Facts {
     ),
     is_interpreted: true,
     has_executable: false,
-    additions: &[Addition {
-        name: "numpy",
-        part: numpy::name,
-        install: |store| numpy::install(store).map(drop),
-        shortest_use: "import numpy",
-    }],
+    leading_statements: Some(r"(?m)^from[ \t]+__future__[ \t]+import[ \t]+(?:\([^)]*\)|.*)"),
+    terminal_set_up: Some(TerminalSetUp::Line("__import__('sys').stdout.reconfigure(line_buffering=True)\n")),
+    additions: &[
+        Addition {
+            name: "numpy",
+            part: numpy::name,
+            install: |store| numpy::install(store).map(drop),
+            shortest_use: "import numpy",
+        },
+        Addition {
+            name: "pytest",
+            part: testing::interpreter::name,
+            install: |store| testing::interpreter::install(store).map(drop),
+            shortest_use: "0",
+        },
+    ],
     judge0: Judge0Entry { ids: &[71, 113], title: "Python (3.13, WASI)", source_file: "script.py" },
     ..Facts::USUAL
 };
@@ -94,29 +107,42 @@ impl Compiler for Python {
 
     /// A file that nothing imports may be a draft, and its errors are no reason to reject the program.
     fn units<'a>(&self, files: &'a Files, entry: &'a str) -> Vec<&'a str> {
+        if let Some(manifest) = Manifest::of(files, entry) {
+            return manifest.units(files);
+        }
         [entry].into_iter().chain(imported_files(files).into_iter().filter(|name| *name != entry)).collect()
     }
 
     fn compile(&self, store: &Store, sources: &Sources, _: &CompileOptions) -> Result<Product> {
         let mut given = Files::new();
-        if is_notebook(&sources.entry) {
-            match notebook::code_cells(sources.files.get(&sources.entry).unwrap_or_default()) {
-                Ok(cells) => given.insert(&sources.entry, serde_json::Value::from(cells).to_string())?,
+        for (name, _) in sources.units.iter().filter(|(name, _)| is_notebook(name)) {
+            match notebook::code_cells(sources.files.get(name).unwrap_or_default()) {
+                Ok(cells) => given.insert(name, serde_json::Value::from(cells).to_string())?,
                 Err(cause) => {
-                    let diagnostics = format!("{}: error: {}\n", sources.entry, printable(&cause));
+                    let diagnostics = format!("{name}: error: {}\n", printable(&cause));
                     return Ok(Product { wasm: None, diagnostics });
                 }
             }
         }
         given.fill_from(&sources.files);
         let names: Vec<_> = sources.units.iter().map(|(name, _)| name.clone()).collect();
-        let outcome = snapshot::compile_files(store, &given, &names, "")?;
+        let manifest = Manifest::of(&sources.files, &sources.entry);
+        // The interpreter for tests has the compiler's imports behind it, and so starts sooner.
+        let interpreter =
+            if manifest.is_some() { testing::interpreter::install(store) } else { snapshot::install(store) };
+        let outcome = snapshot::compile_with(store, &interpreter?, &given, &names, "")?;
         let bytecode = |name: &str| outcome.files.get(&format!("{name}c"));
         let mut wasm = Vec::new();
-        attach(&mut wasm, "main.pyc", bytecode(&sources.entry).unwrap_or_default());
+        if manifest.is_none() {
+            attach(&mut wasm, "main.pyc", bytecode(&sources.entry).unwrap_or_default());
+        }
+        for name in names.iter().filter(|name| manifest.is_some() && !name.ends_with(".py")) {
+            attach(&mut wasm, &format!("bytecode/{name}c"), bytecode(name).unwrap_or_default());
+        }
         for (name, content) in sources.files.iter().filter(|(name, _)| !is_notebook(name)) {
             match bytecode(name).filter(|_| name.ends_with(".py")) {
                 Some(bytecode) => attach(&mut wasm, &format!("bytecode/{name}c"), bytecode),
+                None if manifest.as_ref().is_some_and(|manifest| manifest.is_teachers(name)) => {}
                 None => attach(&mut wasm, &format!("bytecode/{name}"), content),
             }
             attach(&mut wasm, &format!("source/{name}"), content);
@@ -134,12 +160,31 @@ impl Compiler for Python {
     ) -> Result<ModuleBytes> {
         let libraries = packages::libraries(store, options)?;
         // pytest and `importlib` reach files that no import statement names.
-        let is_run = |name: &str| name == sources.entry || name.ends_with(".py");
+        let is_run = |name: &str| name.ends_with(".py") || sources.units.iter().any(|(unit, _)| unit == name);
         let wants_numpy =
             sources.files.iter().any(|(name, content)| is_run(name) && imports::names_numpy(name, content))
                 || imports::library_needs_numpy(&libraries);
-        let interpreter = if wants_numpy { numpy::install(store)? } else { snapshot::install(store)? };
-        store.append_to(&interpreter, [snapshot::library_sections(store, "libraries", &libraries)?, own].concat())
+        let manifest = Manifest::of(&sources.files, &sources.entry);
+        let interpreter = match &manifest {
+            _ if wants_numpy => numpy::install(store)?,
+            Some(_) => testing::interpreter::install(store)?,
+            None => snapshot::install(store)?,
+        };
+        let harness = manifest.map(|it| it.sections(store, &sources.files, !wants_numpy)).transpose()?;
+        let libraries = snapshot::library_sections(store, "libraries", &libraries)?;
+        store.append_to(&interpreter, [libraries, harness.unwrap_or_default(), own].concat())
+    }
+
+    fn frameworks(&self) -> Option<&'static dyn Frameworks> {
+        Some(&testing::PythonFrameworks)
+    }
+
+    fn definitions(&self, source: &str) -> Vec<Definition> {
+        testing::definitions(source)
+    }
+
+    fn with_call(&self, function: &str, own: &Files, entry: &str) -> Result<Result<Harnessed, String>> {
+        testing::with_call(function, own, entry).map(Ok)
     }
 
     fn for_host(&self, store: &Store, build: &HostBuild<'_>) -> Result<HostPlan> {

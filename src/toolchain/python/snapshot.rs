@@ -104,11 +104,23 @@ pub(super) fn run_tool(
 
 /// Leaves `NAMEc` beside each named file that compiles. Tracebacks will show the names with `shown_folder` in front.
 pub(super) fn compile_files(store: &Store, files: &Files, names: &[String], shown_folder: &str) -> Result<Outcome> {
-    let compiler = read_file(&install(store)?.with_file_name(COMPILER))?;
+    compile_with(store, &install(store)?, files, names, shown_folder)
+}
+
+/// The same on another snapshot of the interpreter.
+pub(super) fn compile_with(
+    store: &Store,
+    snapshot: &Path,
+    files: &Files,
+    names: &[String],
+    shown_folder: &str,
+) -> Result<Outcome> {
+    let mut compiler = Vec::new();
+    attach(&mut compiler, "main.pyc", &read_file(&install(store)?.with_file_name(COMPILER))?);
     let mut given = Files::new();
     given.insert(".names", names.join("\0"))?;
     given.fill_from(files);
-    run_tool(store, &compiler, &[], vec![shown_folder.into()], given)
+    interpreter::run(store, store.append_to(snapshot, compiler)?, vec![shown_folder.into()], given)
 }
 
 /// Sections that put `files` and their bytecode in a folder of `/dev/module`.

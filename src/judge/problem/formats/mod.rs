@@ -8,13 +8,15 @@ mod keys;
 mod plain;
 mod polygon;
 
-use super::Problem;
 use super::settings::{Origin, Settings};
+use super::unit_tests::{Suite, is_named_as_hidden};
+use super::{CaseKind, Problem};
 use crate::judge::package::Package;
 use crate::model::error::{Error, Result};
 
 pub(super) fn read(problem: &mut Problem, package: &Package, overrides: &Settings) -> Result<()> {
     let own = Settings::read(package)?;
+    let mut is_package = true;
     if let Some(description) = package.get("problem.xml") {
         polygon::read(problem, package, description)?;
     } else if package.get("problem.yaml").is_some()
@@ -22,7 +24,12 @@ pub(super) fn read(problem: &mut Problem, package: &Package, overrides: &Setting
     {
         kattis::read(problem, package)?;
     } else {
-        plain::read(problem, package, &own.paths())?;
+        is_package = false;
+        read_folder(problem, package, &own, overrides)?;
+    }
+    for case in problem.cases.iter_mut().filter(|case| case.test().is_none()) {
+        case.is_hidden =
+            if is_package { !case.name.to_lowercase().starts_with("sample/") } else { is_named_as_hidden(&case.name) };
     }
     own.apply(problem, Origin::Package(package))?;
     overrides.apply(problem, Origin::Host)?;
@@ -30,8 +37,55 @@ pub(super) fn read(problem: &mut Problem, package: &Package, overrides: &Setting
         return Err(Error::Input("there is no test data: expected pairs such as data/secret/1.in and 1.ans".into()));
     }
     let needs_answers = problem.checker.is_none() && problem.interactor.is_none();
-    match problem.cases.iter().find(|case| needs_answers && case.answer.is_none()) {
+    match problem
+        .cases
+        .iter()
+        .find(|case| needs_answers && matches!(case.kind, CaseKind::Output) && case.answer.is_none())
+    {
         Some(case) => Err(Error::Input(format!("the case {} has an input, but no answer (.ans or .out)", case.name))),
         None => Ok(()),
     }
+}
+
+/// Pairs of inputs and answers, or else unit tests. A folder has both only if its settings say so, since a file such as
+/// `test_checker.py` may lie beside pairs for another reason.
+fn read_folder(problem: &mut Problem, package: &Package, own: &Settings, overrides: &Settings) -> Result<()> {
+    let paths = own.paths();
+    let is_under =
+        |name: &str, path: &str| name.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+    let is_free = |name: &str| !is_under(name, "submissions") && !paths.iter().any(|path| is_under(name, path));
+    let free: Package =
+        package.iter().filter(|(name, _)| is_free(name)).map(|(name, it)| (name.to_owned(), it.clone())).collect();
+    let pairs = plain::pairs(&free);
+    let has_answers = pairs.as_ref().is_ok_and(|pairs| pairs.cases.iter().any(|case| case.answer.is_some()));
+    let wants_tests = overrides.unit_tests.or(own.unit_tests);
+    let mut notes = Vec::new();
+    let suite = (wants_tests != Some(false))
+        .then(|| Suite::read(&free, |language| own.defines_for(language, overrides), &mut notes));
+    let suite = match suite {
+        Some(found) if has_answers && wants_tests.is_none() => {
+            let note = "the unit tests beside the pairs were passed over; `unit_tests = true` has both graded";
+            problem.notes.extend((!matches!(found, Ok(None))).then(|| note.to_owned()));
+            None
+        }
+        suite => suite.transpose()?.flatten(),
+    };
+    if suite.is_none() || has_answers {
+        pairs?.add_to(problem);
+    }
+    match suite {
+        Some(suite) => {
+            problem.notes.extend(notes);
+            problem.add_suite(suite, overrides.run_disabled_tests.or(own.run_disabled_tests) == Some(true))?;
+        }
+        None if wants_tests == Some(true) => return Err(Error::Input("unit_tests: none were found".into())),
+        None if problem.cases.is_empty() => {
+            return Err(Error::Input(
+                "there is no test data: expected pairs such as 1.in and 1.out, or unit tests such as test_*.py".into(),
+            ));
+        }
+        None => {}
+    }
+    kattis_labels::read_folders(problem, package);
+    Ok(())
 }

@@ -1,6 +1,5 @@
 //! A folder of inputs and answers, paired by their names.
 
-use super::kattis_labels;
 use crate::judge::package::{Blob, Package, strip_extension};
 use crate::judge::problem::{Case, Problem};
 use crate::judge::scoring::{CheckersSay, Item};
@@ -26,13 +25,23 @@ enum Role {
     Output,
 }
 
-pub(super) fn read(problem: &mut Problem, package: &Package, not_data: &[String]) -> Result<()> {
-    let is_under =
-        |name: &str, path: &str| name.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    let is_data = |name: &str| !is_under(name, "submissions") && !not_data.iter().any(|path| is_under(name, path));
+pub(super) struct Pairs {
+    pub cases: Vec<Case>,
+    notes: Vec<String>,
+}
+
+impl Pairs {
+    pub(super) fn add_to(self, problem: &mut Problem) {
+        problem.root.items = self.cases.into_iter().map(|case| Item::Case(problem.add(case))).collect();
+        problem.notes.extend(self.notes);
+        problem.is_scored = true;
+    }
+}
+
+pub(super) fn pairs(package: &Package) -> Result<Pairs> {
     let mut pairs = BTreeMap::<String, (String, BTreeMap<Role, (&str, &Blob)>)>::new();
     let mut unsorted = BTreeMap::new();
-    for (file, blob) in package.iter().filter(|(name, _)| is_data(name)) {
+    for (file, blob) in package.iter() {
         blob.check()?;
         let Some((role, name)) = role_and_name(file) else {
             unsorted.insert(file.to_lowercase(), (file, blob));
@@ -47,26 +56,21 @@ pub(super) fn read(problem: &mut Problem, package: &Package, not_data: &[String]
         }
     }
     let mut cases = Vec::new();
+    let mut notes = Vec::new();
     for (key, (name, files)) in pairs {
         let answer = files.get(&Role::Answer).or(files.get(&Role::Output));
         // Polygon's own way is `01` with `01.a`.
         let Some((_, input)) = files.get(&Role::Input).or(unsorted.get(&key)).or(unsorted.get(&format!("{key}.txt")))
         else {
-            problem.notes.extend(answer.map(|(file, _)| format!("{file} has no input, and was passed over")));
+            notes.extend(answer.map(|(file, _)| format!("{file} has no input, and was passed over")));
             continue;
         };
         let mut case = Case::new(name, input, answer.map(|(_, blob)| *blob));
         case.points.say = CheckersSay::Bounded;
         cases.push(case);
     }
-    if cases.is_empty() {
-        return Err(Error::Input("there is no test data: expected pairs such as 1.in and 1.out".into()));
-    }
     cases.sort_by(|left, right| natord::compare_ignore_case(&left.name, &right.name));
-    problem.root.items = cases.into_iter().map(|case| Item::Case(problem.add(case))).collect();
-    problem.is_scored = true;
-    kattis_labels::read_folders(problem, package);
-    Ok(())
+    Ok(Pairs { cases, notes })
 }
 
 /// The word nearest the end gives the role, and the name is what is left without such words.

@@ -4,7 +4,7 @@
 //! what is allowed, never cut down from the whole, and time and memory are coarse.
 
 use crate::job::JobResult;
-use crate::judge::{CaseResult, DriverUse, Grade, Verdict};
+use crate::judge::{CaseResult, DRIVER_ERROR, DriverUse, Grade, Verdict};
 use crate::model::units::Bytes;
 use crate::sandbox::Report;
 use crate::server::progress::CaseLine;
@@ -12,8 +12,6 @@ use crate::server::progress::CaseLine;
 const TIME_STEP_NS: u64 = 10_000_000;
 const MEMORY_STEP: Bytes = Bytes::mib(1);
 const JUDGE_ERROR: &str = "the problem or the judge failed, and the admin can see why";
-const DRIVER_ERROR: &str = "compile error: the problem's own code does not compile together with this submission; \
-    check the names and types of what it must define";
 
 fn is_sample(case: &str) -> bool {
     case.to_ascii_lowercase().starts_with("sample/")
@@ -34,7 +32,7 @@ pub(super) fn line(line: CaseLine) -> CaseLine {
 }
 
 fn case(case: CaseResult, has_driver: bool) -> CaseResult {
-    let is_open = is_sample(&case.name) && case.verdict != Verdict::JudgeError;
+    let is_open = is_sample(&case.name) && !case.hidden && case.verdict != Verdict::JudgeError;
     if is_open && !has_driver {
         return case;
     }
@@ -43,7 +41,21 @@ fn case(case: CaseResult, has_driver: bool) -> CaseResult {
     // The messages of the other verdicts may hold a traceback's last line.
     let message = case.message.filter(|_| is_open && matches!(verdict, Verdict::WrongAnswer | Verdict::TimeLimit));
     let team_message = case.team_message.filter(|_| is_open);
-    CaseResult { name, verdict, score, message, team_message, stderr: None, bundle: None, run }
+    CaseResult {
+        name,
+        verdict,
+        score,
+        max_score: case.max_score,
+        hidden: case.hidden,
+        message,
+        team_message,
+        stderr: None,
+        difference: None,
+        dialogue: Vec::new(),
+        call: None,
+        bundle: None,
+        run,
+    }
 }
 
 fn grade(whole: Grade, driver: Option<DriverUse>) -> Grade {
@@ -52,11 +64,13 @@ fn grade(whole: Grade, driver: Option<DriverUse>) -> Grade {
     let shown = Grade {
         id: whole.id,
         path: whole.path,
+        student: None,
         language: whole.language,
         verdict: whole.verdict,
         score: whole.score,
         max_score: whole.max_score,
         message: None,
+        team_message: None,
         compile_output: whole.compile_output.filter(|_| driver.is_none()),
         warnings: whole.warnings,
         time_limit: whole.time_limit,

@@ -1,13 +1,13 @@
 //! How time and space grow with the size of the input.
 //!
-//! `series` fits the curve of each class to one figure, `choice` weighs those curves, and `growth` does so for each
+//! `series` fits the curve of each class to one figure, `choice` weighs those curves, and `fitting` does so for each
 //! part of time and memory.
 
 mod choice;
 mod class;
 mod crossover;
 mod expectation;
-mod growth;
+mod fitting;
 mod least_squares;
 mod presentation;
 mod report;
@@ -71,7 +71,7 @@ impl Scale {
         let rows: Vec<Vec<Point>> = rows.into_iter().collect::<Result<_>>()?;
         let describe = |(index, (name, program)): (usize, &(String, Program))| {
             let points: Vec<_> = rows.iter().map(|row| row[index].clone()).collect();
-            let (time, space) = growth::fit(&points, &limits, cost_model).unzip();
+            let (time, space) = fitting::fit(&points, &limits, cost_model).unzip();
             let (time, curve) = time.unzip();
             let space = space.map(|(growth, _)| growth);
             let module_sha256 = sha256(program.wasm());

@@ -101,7 +101,7 @@ fn classes_around(power: f64) -> Vec<Class> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::growth::FUEL;
+    use super::super::fitting::FUEL;
     use super::*;
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};

@@ -1,6 +1,6 @@
 //! Where one program overtakes another.
 
-use super::growth::{last_where, rounded};
+use super::fitting::{last_where, rounded};
 use super::report::{Crossover, ProgramGrowth};
 use super::series::Curve;
 use crate::sandbox::Status;
