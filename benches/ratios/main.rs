@@ -1,5 +1,6 @@
 //! Speed and memory targets. Each is a ratio of two figures from this one run, printed as a `ratio:` line.
 
+mod coursework;
 mod java;
 mod judging;
 mod languages;
@@ -18,6 +19,8 @@ criterion::criterion_group!(
     judging::tiny_cases,
     judging::two_jobs,
     judging::growth,
+    coursework::against_pytest,
+    coursework::memory_check,
     languages::one_line_of_python,
     languages::against_native,
     java::against_hotspot,

@@ -102,6 +102,12 @@ pub fn problem_files(name: &str) -> Vec<(String, String)> {
     files.map(|entry| (named(entry.path()), std::fs::read_to_string(entry.path()).unwrap())).collect()
 }
 
+/// The files in a text that has a line `=== NAME` before each.
+pub fn listing(text: &str) -> impl Iterator<Item = (&str, String)> {
+    let files = text.split("\n=== ").skip(1).map(|part| part.split_once('\n').unwrap_or((part, "")));
+    files.map(|(name, content)| (name, format!("{content}\n")))
+}
+
 pub fn zip_of(files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, content) in files {
@@ -150,9 +156,39 @@ impl Desk {
         self
     }
 
+    /// With the files of a [`listing`].
+    pub fn with_listing(self, text: &str) -> Self {
+        listing(text).fold(self, |desk, (name, content)| desk.with(name, content))
+    }
+
     /// With a copy of one of the problems in `guests/problems`.
     pub fn with_problem(self, name: &str) -> Self {
         problem_files(name).iter().fold(self, |desk, (path, content)| desk.with(path, content))
+    }
+
+    /// With a copy of one of the repository's folders, at the same path.
+    pub fn with_folder(self, folder: &str) -> Self {
+        let files = walkdir::WalkDir::new(repository(folder)).into_iter().flatten().filter(|it| it.path().is_file());
+        files.fold(self, |desk, file| {
+            let name = file.path().strip_prefix(repository("")).unwrap().to_str().unwrap().to_owned();
+            desk.with(&name, std::fs::read(file.path()).unwrap())
+        })
+    }
+
+    /// Runs the commands in a section of the guides. One may find fault with a submission, but none may fail.
+    pub fn follow_guide(&self, title: &str) {
+        let guides = std::fs::read_to_string(repository("docs/guides.md")).unwrap().replace("\\\n", "");
+        let section = guides.split("\n## ").find(|section| section.starts_with(title)).unwrap();
+        let commands: Vec<_> = section.lines().filter_map(|line| line.trim().strip_prefix("fuelgauge ")).collect();
+        assert!(!commands.is_empty());
+        for command in commands {
+            let ended = self.command(command).output().unwrap();
+            assert!(
+                matches!(ended.status.code(), Some(0 | 1)),
+                "{command}: {}",
+                String::from_utf8_lossy(&ended.stderr)
+            );
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

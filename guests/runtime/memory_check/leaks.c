@@ -14,6 +14,7 @@ static uint32_t *sorted, *waiting;
 static size_t count, waiting_count;
 
 int __wrap___main_void(void) {
+    __fuelgauge_site = NULL;
     int status = __real___main_void();
     has_main_returned = true;
     return status;
@@ -80,6 +81,11 @@ void __fuelgauge_find_leaks(void) {
     for (uint32_t link = __fuelgauge_live_blocks; link; link = block_at(link)->next) sorted[index++] = link;
     sort_blocks();
     search((uintptr_t)&__global_base, &__heap_base - &__global_base);
+    // What was allocated before any of the program's own calls, such as its arguments, is not its to free.
+    for (index = 0; index < count; index++) {
+        uintptr_t start = object_of(block_at(sorted[index])).start;
+        if (!block_at(sorted[index])->allocated_at) search((uintptr_t)&start, sizeof start);
+    }
     while (waiting_count) {
         Object object = object_of(block_at(waiting[--waiting_count]));
         search(object.start, object.size);

@@ -34,6 +34,9 @@ static size_t file_count;
 
 int __asan_option_detect_stack_use_after_return = 1;
 
+// The optimizer cannot see what this does, and so keeps a variable that it is given in memory.
+void __fuelgauge_keep(void *) {}
+
 // With 0, the function uses the real stack.
 static inline uintptr_t take_frame(size_t class) {
     struct Ring *ring = &rings[class];

@@ -14,7 +14,8 @@ const LINES_SEARCHED: usize = 12;
 
 /// An assertion whose first operand is a literal, or is called the expected one.
 static EXPECTED_FIRST: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"^(?:assert\s+|[\w.]+\(\s*)(?:[-"'\[{0-9]|(?i:expect|want|correct)|(?:[Tt]rue|[Ff]alse|None|nullptr)\b)"#)
+    let assertion = r"\b(?:assert\s+|(?:assert|ASSERT|CHECK|EXPECT|REQUIRE)\w*\(\s*)";
+    pattern(&format!(r#"{assertion}(?:[-"'\[{{0-9]|(?i:expect|want|correct)|(?:[Tt]rue|[Ff]alse|None|nullptr)\b)"#))
 });
 /// The same for its last operand. Where neither is, the second is taken for the expected one.
 static EXPECTED_LAST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:==|,)\s*(?i:expect|want|correct)\w*\W*$"));

@@ -4,17 +4,25 @@ use crate::judge::handin::MAX_SOURCE;
 use crate::judge::package::{Package, base_name};
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
+use crate::model::pattern::pattern;
 use crate::model::text::unmarked_bytes;
 use crate::model::units::Bytes;
 use crate::toolchain::{CompileOptions, Language, UnitTest, is_code, is_header, is_named_as_tests};
+use regex::Regex;
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::LazyLock;
 
 const MOST_TESTS: usize = 10_000;
 /// A larger file is not copied into the folder of each test.
 const MAX_DATA_FILE: Bytes = Bytes::mib(4);
 /// These are for people and build tools.
 const NOT_DATA: &[&str] = &["md", "pdf", "docx", "bat", "gradle", "kts", "toml"];
+
+/// A file in a folder of tests, or one such as `test_utils.py`. One such as `primality_test.py` may be a solution.
+static HELPER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[/_-])tests?[/_-]|(?:^|/)conftest\.py$"));
+static FRAMEWORK: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(?:unittest|pytest|junit|assertj|unity|gtest|catch2|doctest)\b"));
 
 pub(in crate::judge) struct Suite {
     pub language: Language,
@@ -52,21 +60,29 @@ impl Suite {
         if tests.len() > MOST_TESTS {
             return Err(Error::Input(format!("there are more unit tests than the limit of {MOST_TESTS}")));
         }
-        language.map(|language| Ok(Suite { language, files: files_for(package, language, notes)?, tests })).transpose()
+        language
+            .map(|language| Ok(Suite { language, files: files_for(package, language, &tests, notes)?, tests }))
+            .transpose()
     }
 }
 
 /// A source beside the tests may be the teacher's own solution, which would pass them for everyone. So only what is
 /// plainly a part of the tests is built with them.
-fn files_for(package: &Package, language: Language, notes: &mut Vec<String>) -> Result<Files> {
+fn files_for(package: &Package, language: Language, tests: &[UnitTest], notes: &mut Vec<String>) -> Result<Files> {
     let mut files = Files::new();
     for (name, blob) in
         package.iter().filter(|(name, _)| !language.frameworks().is_some_and(|it| it.is_framework(name)))
     {
         let extension = Path::new(name).extension().unwrap_or_default();
         let is_of_language = Language::of_file(name, &[]).is_some_and(|own| own == language || language.absorbs(own));
-        let is_of_tests = name.split(['/', '_', '-', '.']).any(|word| ["test", "tests", "conftest"].contains(&word));
-        if is_header(name) || (is_of_language && (is_named_as_tests(name) || is_of_tests || extension == "jar")) {
+        let is_of_tests = || {
+            let has_tests = tests.iter().any(|test| test.file == name);
+            has_tests
+                || extension == "jar"
+                || HELPER.is_match(name)
+                || (is_named_as_tests(name) && blob.text().is_ok_and(|it| FRAMEWORK.is_match(&it)))
+        };
+        if is_header(name) || (is_of_language && is_of_tests()) {
             files.insert(name, unmarked_bytes(&blob.read(MAX_SOURCE)?))?;
         } else if is_of_language && base_name(name) != "__init__.py" {
             notes.push(format!(

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 const HEADERS: Embedded = embedded![
     "include/conio.h",
+    "include/errno.h",
     "include/sys/resource.h",
     "include/fuelgauge/constant_math.h",
     "include/fuelgauge/habits.h",

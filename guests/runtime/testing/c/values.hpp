@@ -32,6 +32,8 @@ template <class Value> std::string shown(const Value &value);
 inline std::string show(const std::string &text, Rank<5>) { return '"' + text + '"'; }
 inline std::string show(const char *text, Rank<5>) { return text ? show(std::string(text), Rank<5>()) : "nullptr"; }
 
+inline std::string show(std::nullptr_t, Rank<5>) { return "nullptr"; }
+
 template <class Value>
 auto show(const Value &value, Rank<4>) -> typename std::enable_if<std::is_arithmetic<Value>::value, std::string>::type {
     std::ostringstream text;
@@ -71,7 +73,7 @@ auto show(const Value &value, Rank<1>) -> typename std::enable_if<std::is_enum<V
 
 template <class Value> std::string show(const Value &, Rank<0>) { return "an object that cannot be printed"; }
 
-// Only a real string takes the first two overloads, and not what converts to one.
+// Only a real string takes the first overloads, and not what converts to one.
 template <class Value> std::string shown(const Value &value) {
     using Text = typename std::decay<Value>::type;
     constexpr bool is_text = std::is_same<Text, std::string>::value || std::is_convertible<Text, const char *>::value;

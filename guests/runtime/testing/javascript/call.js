@@ -3,9 +3,9 @@
 
 /* exported fuelgaugeCall */
 /** @param {(...values: unknown[]) => unknown} target */
-function fuelgaugeCall(target) {
+async function fuelgaugeCall(target) {
   // An ES module has no `require`.
-  const { fs, fuelgauge } = Reflect.get(globalThis, Symbol.for("fuelgauge.require"));
+  const [fs, fuelgauge] = await Promise.all(["fs", "fuelgauge"].map((name) => import(name)));
   const token = fs.readFileSync("/.fuelgauge-token", "utf8");
   const values = JSON.parse(fs.readFileSync(0, "utf8"));
   fuelgauge.begin(token);

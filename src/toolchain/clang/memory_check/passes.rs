@@ -32,17 +32,22 @@ pub(super) fn keep_accesses(ir: &str) -> String {
         }
         changed.push('\n');
     }
-    changed
+    changed + "declare void @__fuelgauge_keep(ptr)\n"
 }
 
 /// `variables` are the function's own that have been met so far. Their names are borrowed from `original`.
 fn with_access_kept<'a>(line: &str, original: &'a str, variables: &mut HashSet<&'a str>) -> String {
     // A variable that is shown to code which the optimizer cannot see stays in memory.
-    let kept = |variable: &str| format!("\n  call void asm sideeffect \"\", \"r\"(ptr {variable})");
+    let kept = |variable: &str| format!("\n  call void @__fuelgauge_keep(ptr {variable}) nounwind");
     if let Some((variable, kind)) = original.trim_start().split_once(" = alloca ") {
         let is_array = kind.starts_with('[') || kind.contains(", i64 ");
         variables.extend((!is_array).then_some(variable));
         return if is_array { format!("{line}{}", kept(variable)) } else { line.to_owned() };
+    }
+    if let Some(returned) = line.strip_prefix("  ret ptr ").and_then(|rest| rest.split(',').next())
+        && variables.contains(returned)
+    {
+        return format!("{}\n{line}", kept(returned));
     }
     let is_store = line.starts_with("  store ");
     if !(is_store || line.contains(" = load ")) || line.contains(" volatile ") || line.contains(" atomic ") {

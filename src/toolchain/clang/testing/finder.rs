@@ -45,7 +45,9 @@ pub(super) fn find(file: &str, source: &str, defines: &[String], found: &mut Fou
     if Tokens::with_braces(&parts.macros).all().any(|token| TEST_MACROS.contains(&token)) {
         return Err(Error::Input(format!("{file} makes tests with a macro of its own, so they cannot be counted")));
     }
-    match Tokens::with_braces(&parts.switched_off).all().filter(|token| TEST_MACROS.contains(token)).count() {
+    let switched_off = Tokens::with_braces(&parts.switched_off);
+    let macros_off = switched_off.all().filter(|token| TEST_MACROS.contains(token)).count();
+    match macros_off.max(test_functions(&switched_off).len()) {
         0 => {}
         count => found.notes.push(format!("an #if leaves {count} of the tests in {file} out; `define` sets macros")),
     }
@@ -65,7 +67,7 @@ pub(super) fn find(file: &str, source: &str, defines: &[String], found: &mut Fou
 }
 
 /// The names of a file's tests, for a file of Unity's that has no `main` to run them.
-pub(super) fn test_functions<'a>(tokens: &Tokens<'a>) -> Vec<&'a str> {
+fn test_functions<'a>(tokens: &Tokens<'a>) -> Vec<&'a str> {
     let takes_nothing = |function: &Function| tokens.texts(function.name + 2..function.body - 1).all(|it| it == "void");
     let names = tokens.functions().filter(takes_nothing).map(|function| tokens.at(function.name));
     names.filter(|name| name.starts_with("test")).collect()

@@ -57,7 +57,7 @@ impl Frameworks for CFrameworks {
                 continue;
             }
             let is_test_file = tests.iter().any(|test| test.file == *name);
-            let source = if is_test_file { as_test_file(name, index, source) } else { without_main(source) };
+            let source = if is_test_file { as_test_file(name, index, source, tests) } else { without_main(source) };
             files = files.with(name, as_bytes(&source))?;
         }
         files.fill_from(&teachers.only(|name| !is_code(name)));
@@ -164,7 +164,7 @@ fn registration(file: &str) -> String {
 }
 
 /// `number` keeps the functions that every test file has apart.
-fn as_test_file(name: &str, number: usize, source: &str) -> String {
+fn as_test_file(name: &str, number: usize, source: &str, tests: &[UnitTest]) -> String {
     let tokens = Tokens::with_braces(source);
     let mut head = format!("#define FUELGAUGE_TEST_FILE {}\n", serde_json::Value::from(name));
     for function in tokens.functions().map(|it| tokens.at(it.name)).filter(|it| ["setUp", "tearDown"].contains(it)) {
@@ -185,8 +185,8 @@ fn as_test_file(name: &str, number: usize, source: &str) -> String {
             (body, format!("if ({call}) {failure}; return 1;"))
         }
         _ => {
-            let runs: String =
-                finder::test_functions(&tokens).iter().map(|test| format!("RUN_TEST({test}); ")).collect();
+            let own = tests.iter().filter(|test| test.file == name);
+            let runs: String = own.map(|test| format!("RUN_TEST({}); ", test.name)).collect();
             (without_main(source), format!("{runs}return fuelgauge_unity_has_run;"))
         }
     };

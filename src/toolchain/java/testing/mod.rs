@@ -43,18 +43,25 @@ impl Frameworks for JUnit {
         Ok(FoundTests { tests: finder::find(&files.only(is_source))?, notes: Vec::new() })
     }
 
-    fn with_tests(&self, teachers: &Files, _: &[UnitTest], own: &Files) -> Result<Harnessed> {
-        let is_replaced = |name: &str| teachers.iter().any(|(it, _)| base_name(it) == base_name(name));
+    fn with_tests(&self, teachers: &Files, tests: &[UnitTest], own: &Files) -> Result<Harnessed> {
+        let is_replaced = |name: &str| tests.iter().any(|test| base_name(&test.file) == base_name(name));
         let is_of_tests =
             |name: &str| own.get(name).is_some_and(|text| is_source(name) && text.contains_str("org.junit"));
         let own = own.only(|name| {
             !(self.is_framework(name) || is_replaced(name) || is_of_tests(name) || Kind::of(name) == Some(Kind::Class))
         });
+        // A class without tests that the submission has too is the teacher's own solution.
+        let own_classes: BTreeSet<_> = own.iter().filter(|(name, _)| is_source(name)).map(class_of).collect();
+        let teachers =
+            teachers.only(|name| !own_classes.contains(&class_of((name, teachers.get(name).unwrap_or_default()))));
         let tests =
             teachers.iter().filter(|(name, _)| is_source(name)).map(|(_, text)| decode(text)).collect::<Vec<_>>();
         let needed = needed_by(&own, &tests.concat());
         let mut files = teachers.clone();
-        files.fill_from(&in_package_of(&tests, &own.only(|name| !is_source(name) || needed.contains(&name)))?);
+        files.fill_from(&in_package_of(
+            &tests,
+            &own.only(|name| !is_source(name) || needed.is_empty() || needed.contains(&name)),
+        )?);
         let assertj = if tests.iter().any(|text| text.contains("org.assertj")) { ASSERTJ } else { &[] };
         let names = teachers.iter().map(|(name, _)| name).filter(|name| is_source(name));
         let names: Vec<_> = names.map(|name| serde_json::Value::from(base_name(name)).to_string()).collect();
@@ -74,6 +81,11 @@ pub(super) fn with_call(function: &str, own: &Files) -> Result<Result<Harnessed,
         }
     }
     Ok(Err(format!("the submission has no class with the method {function}")))
+}
+
+/// The package of a source, and the name of its file.
+fn class_of<'a>((name, text): (&'a str, &[u8])) -> (String, &'a str) {
+    (finder::package_of(&Tokens::with_braces(&decode(text))), base_name(name))
 }
 
 fn is_source(name: &str) -> bool {

@@ -116,6 +116,17 @@ impl Frameworks for PythonFrameworks {
     }
 
     fn with_tests(&self, teachers: &Files, tests: &[UnitTest], own: &Files) -> Result<Harnessed> {
+        // A module that the submission has too is the teacher's own solution, unless it is named as tests are.
+        let is_solution = |name: &str| {
+            let (stem, extension) = stem_and_extension(name);
+            let is_submitted = Language::Python.files(own).any(|(it, _)| is_meant_as(it, stem));
+            extension == "py"
+                && is_submitted
+                && !stem.contains("test")
+                && !is_named_as_tests(name)
+                && stem != "__init__"
+        };
+        let teachers = &teachers.only(|name| !is_solution(name));
         let own = own.only(|name| teachers.get(name).is_none() && !PYTEST_SETTINGS.contains(&base_name(name)));
         let mut manifest = Manifest::default();
         manifest.link(teachers, &own);
