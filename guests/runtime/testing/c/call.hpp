@@ -139,18 +139,20 @@ template <class Result, class... Parameters, class Function> int measure(Functio
 }
 
 // The pointer is volatile, so that no part of the call is moved out of the region.
-template <class Result, class... Parameters> int call(Result (*volatile function)(Parameters...)) {
+template <class Result, class... Parameters> int call(Result (*given)(Parameters...)) {
+    volatile auto function = given;
     return measure<Result, Parameters...>([&](auto &&...all) -> Result { return function(decltype(all)(all)...); });
 }
 
-template <class Result, class Object, class... Parameters> int call(Result (Object::*volatile method)(Parameters...)) {
+template <class Result, class Object, class... Parameters> int call(Result (Object::*given)(Parameters...)) {
+    volatile auto method = given;
     static Object object;
     return measure<Result, Parameters...>(
         [&](auto &&...all) -> Result { return (object.*method)(decltype(all)(all)...); });
 }
 
-template <class Result, class Object, class... Parameters>
-int call(Result (Object::*volatile method)(Parameters...) const) {
+template <class Result, class Object, class... Parameters> int call(Result (Object::*given)(Parameters...) const) {
+    volatile auto method = given;
     static Object object;
     return measure<Result, Parameters...>(
         [&](auto &&...all) -> Result { return (object.*method)(decltype(all)(all)...); });
