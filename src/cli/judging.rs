@@ -1,4 +1,4 @@
-//! The flags that `judge` and `verify` share. Most match a key of `fuelgauge.toml`, and overrule it.
+//! The flags that the commands on problems share. Most match a key of `fuelgauge.toml`, and overrule it.
 
 use super::flags::{CompileFlags, LimitFlags};
 use super::progress;
@@ -20,6 +20,9 @@ pub struct JudgingFlags {
     /// Run every case, even after a failure that decides the verdict
     #[arg(long)]
     all: bool,
+    /// Run the jury's programs again, though their results cannot have changed
+    #[arg(long)]
+    fresh: bool,
     /// The seed of every run's randomness
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -53,6 +56,9 @@ pub struct JudgingFlags {
     /// How those are called: kattis, testlib or hustoj [default: testlib if they include it, or else kattis]
     #[arg(long, value_name = "NAME")]
     protocol: Option<Protocol>,
+    /// A program that reads an input, and exits with 0 or 42 if that is valid
+    #[arg(long, value_name = "SOURCE")]
+    validator: Option<PathBuf>,
     /// Also give the input in a file of this name
     #[arg(long, value_name = "NAME")]
     input_file: Option<String>,
@@ -90,6 +96,10 @@ fn for_language<T>(text: &str, parse: impl Fn(&str) -> Result<T, String>) -> Res
 
 impl JudgingFlags {
     pub fn problem(&self, path: &Path) -> crate::Result<Problem> {
+        Problem::open_with(path, &self.settings())
+    }
+
+    pub fn settings(&self) -> Settings {
         let mut settings = Settings::of_limits(self.limits.chosen);
         settings.points = self.points;
         settings.compare = self.compare;
@@ -103,6 +113,7 @@ impl JudgingFlags {
         settings.run_disabled_tests = self.run_disabled_tests.then_some(true);
         settings.checker = self.checker.clone();
         settings.interactor = self.interactor.clone();
+        settings.validator = self.validator.clone();
         settings.input_file = self.input_file.clone();
         settings.output_file = self.output_file.clone();
         settings.before = self.before.clone();
@@ -115,7 +126,7 @@ impl JudgingFlags {
             own.memory_limit =
                 self.memory_limit_for.iter().rfind(|(named, _)| named == language).map(|(_, size)| *size);
         }
-        Problem::open_with(path, &settings)
+        settings
     }
 
     /// Gives `work` a judge that shows its progress under `title`.
@@ -125,7 +136,7 @@ impl JudgingFlags {
         let runner = Runner::new(Sandbox::new(&home)?, progress::toolchain(&home)?);
         let grading =
             Grading { threads: self.jobs, all_cases: self.all, seed: self.seed, cost_model: self.limits.cost_model };
-        let judge = runner.judge(&grading).with_progress(|done, total| {
+        let judge = runner.judge(&grading).with_fresh_runs(self.fresh).with_progress(|done, total| {
             let bar = bar.get_or_init(|| progress::bar(title, total.max(1)));
             bar.set_length(total);
             bar.set_position(done);

@@ -5,11 +5,13 @@ mod build;
 mod calibrate;
 mod compare;
 mod flags;
+mod generate;
 mod judge;
 mod judging;
 mod manual;
 mod monitor;
 mod native;
+mod new;
 mod output;
 mod profiling;
 mod programs;
@@ -20,6 +22,7 @@ mod scale;
 #[cfg(feature = "server")]
 mod serve;
 mod setup;
+mod stress;
 mod verify;
 
 use clap::error::ErrorKind;
@@ -48,7 +51,10 @@ enum Command {
     Calibrate(calibrate::Calibrate),
     Monitor(monitor::Monitor),
     Judge(Box<judge::Judge>),
+    New(new::New),
+    Generate(Box<generate::Generate>),
     Verify(Box<verify::Verify>),
+    Stress(Box<stress::Stress>),
     Scale(Box<scale::Scale>),
     Batch(batch::Batch),
     Replay(replay::Replay),
@@ -105,7 +111,10 @@ fn execute() -> Exit {
             Command::Calibrate(command) => command.execute(),
             Command::Monitor(command) => command.execute(),
             Command::Judge(command) => command.execute(),
+            Command::New(command) => command.execute(),
+            Command::Generate(command) => command.execute(),
             Command::Verify(command) => command.execute(),
+            Command::Stress(command) => command.execute(),
             Command::Scale(command) => command.execute(),
             Command::Batch(command) => command.execute(),
             Command::Replay(command) => command.execute(),

@@ -3,14 +3,14 @@
 use super::Exit;
 use super::judging::JudgingFlags;
 use super::output::{Destination, Exports, json, say};
-use crate::judge::{Verification, VerifyReport};
+use crate::judge::{Problem, Verification, VerifyReport};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
-/// Check packages' own submissions against their labels, and derive their time limits
+/// Validate packages' data, check their own submissions against their labels, and derive their time limits
 #[derive(clap::Args)]
 pub struct Verify {
-    /// Folders or zips
+    /// Folders, zips or FPS sets
     #[arg(value_name = "PROBLEM", required = true)]
     problems: Vec<PathBuf>,
     /// Save the time limits as NAME.limits.toml beside each problem, for `judge`
@@ -19,6 +19,9 @@ pub struct Verify {
     /// Write the report as JSON; with -, standard output holds it alone
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
+    /// Write a page with every submission on every case, against the limit
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     judging: JudgingFlags,
 }
@@ -26,10 +29,10 @@ pub struct Verify {
 impl Verify {
     pub fn execute(self) -> Result<Exit> {
         anyhow::ensure!(self.judging.compile.language.is_none(), "--language is for `judge`; a package names its own");
-        let exports = Exports::open(&self.problems, [&self.report])?;
+        let exports = Exports::open(&self.problems, [&self.report, &self.html])?;
         let mut problems = Vec::new();
-        for path in &self.problems {
-            let verification = self.verify(path)?;
+        for path in self.problems.iter().flat_map(Problem::members) {
+            let verification = self.verify(&path)?;
             match verification.error.is_some() || exports.takes_stdout() {
                 true => say!("{}", verification.text().trim_end()),
                 false => Destination::stdout().write(verification.text() + "\n")?,
@@ -42,14 +45,17 @@ impl Verify {
         let agreeing = count(Some(true));
         let differing = count(Some(false));
         let unjudged = count(None);
-        let total = format!("{agreeing} as labelled, {differing} not as labelled, {unjudged} not judged\n");
-        exports.write(if submissions().next().is_some() { &total } else { "" }, [&|| json(&report)])?;
+        let faults: usize = report.problems.iter().map(|problem| problem.faults.len()).sum();
+        let of_data = if faults > 0 { format!("; {faults} faults in data or validators") } else { String::new() };
+        let total = format!("{agreeing} as labelled, {differing} not as labelled, {unjudged} not judged{of_data}\n");
+        exports
+            .write(if submissions().next().is_some() { &total } else { "" }, [&|| json(&report), &|| report.html()])?;
         // A submission in a language that we lack is no failure, so long as another could be judged.
         let has_failed = |problem: &Verification| {
             problem.submissions.iter().all(|it| it.agrees.is_none())
                 || problem.submissions.iter().any(|it| it.agrees.is_none() && it.grade.language.is_some())
         };
-        Ok(if report.problems.iter().any(has_failed) { Exit::ToolFailed } else { Exit::unless(differing > 0) })
+        Ok(if report.problems.iter().any(has_failed) { Exit::ToolFailed } else { Exit::unless(differing + faults > 0) })
     }
 
     fn verify(&self, path: &Path) -> Result<Verification> {

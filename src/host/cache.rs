@@ -68,6 +68,11 @@ impl Cache {
         let _ = self.write(key, content).and_then(|()| self.evict());
     }
 
+    /// For after many calls of [`Cache::write`].
+    pub(crate) fn trim(&self) {
+        let _ = self.evict();
+    }
+
     /// Like [`Cache::put`], but drops nothing.
     pub(crate) fn write(&self, key: &str, content: &[u8]) -> io::Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;

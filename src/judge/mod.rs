@@ -1,4 +1,4 @@
-//! Grading submissions against problems, and checking problems against their own submissions.
+//! Grading submissions against problems, and making and checking problems.
 //!
 //! ```no_run
 //! use fuelgauge::judge::{Handin, Judge, Problem};
@@ -22,6 +22,9 @@ mod problem;
 mod report;
 mod scoring;
 
+pub use authoring::generate::{GenerateReport, Writing};
+pub use authoring::stress::{FoundCase, StressOptions, StressReport};
+pub use authoring::template::Template;
 pub use authoring::verify::{Margin, Verification, Verified, VerifyReport};
 pub use check::checker::Protocol;
 pub use check::compare::CompareMode;

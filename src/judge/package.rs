@@ -9,7 +9,8 @@ use crate::model::units::Bytes;
 use std::collections::{BTreeMap, HashMap};
 use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use tempfile::TempPath;
 use zip::ZipArchive;
 
 const MAX_ENTRIES: usize = 200_000;
@@ -29,9 +30,15 @@ pub(crate) struct Blob(Arc<Place>);
 
 enum Place {
     Disk(PathBuf),
-    Zipped { archive: Archive, index: usize, name: String },
+    Zipped {
+        archive: Archive,
+        index: usize,
+        name: String,
+    },
     Memory(Vec<u8>),
     Refused(String),
+    /// Test data that is generated before the problem is first judged.
+    Promised(OnceLock<TempPath>),
 }
 
 impl Blob {
@@ -47,6 +54,24 @@ impl Blob {
         Blob(Arc::new(Place::Refused(reason)))
     }
 
+    pub(super) fn promised() -> Self {
+        Blob(Arc::new(Place::Promised(OnceLock::new())))
+    }
+
+    pub(super) fn is_awaited(&self) -> bool {
+        matches!(&*self.0, Place::Promised(file) if file.get().is_none())
+    }
+
+    /// Gives a promised file its content. That goes to the disk, since a problem's data may be large.
+    pub(super) fn deliver(&self, content: &[u8]) -> Result<()> {
+        let Place::Promised(place) = &*self.0 else { return Ok(()) };
+        let file = tempfile::NamedTempFile::new().during("write in", std::env::temp_dir())?.into_temp_path();
+        std::fs::write(&file, content).during("write", &*file)?;
+        // Another thread may have delivered the same bytes.
+        let _ = place.set(file);
+        Ok(())
+    }
+
     pub(super) fn identity(&self) -> usize {
         Arc::as_ptr(&self.0) as usize
     }
@@ -60,6 +85,10 @@ impl Blob {
             Place::Disk(path) => read_at_most(path, limit),
             Place::Memory(bytes) => Ok(bytes.clone()),
             Place::Refused(reason) => Err(Error::Input(reason.clone())),
+            Place::Promised(file) => read_at_most(
+                file.get().ok_or_else(|| Error::Input("the test data is not generated yet".into()))?,
+                limit,
+            ),
             Place::Zipped { archive, index, name } => {
                 let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
                 let member = archive.by_index(*index).during("unpack", name)?;
@@ -121,6 +150,11 @@ impl Package {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Blob)> {
         self.files.iter().map(|(name, blob)| (name.as_str(), blob))
+    }
+
+    /// Of two files with one name, the added one stays.
+    pub(super) fn with(&self, added: impl IntoIterator<Item = (String, Blob)>) -> Package {
+        self.files.clone().into_iter().chain(added).collect()
     }
 
     pub(super) fn is_empty(&self) -> bool {

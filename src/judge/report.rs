@@ -135,6 +135,9 @@ pub struct Grade {
     pub groups: Vec<GroupResult>,
     /// The cases that were judged, in order.
     pub cases: Vec<CaseResult>,
+    /// In a verification: the slow cases that were not run to their end, since another was already too slow.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unfinished_cases: Vec<String>,
 }
 
 impl Grade {

@@ -1,14 +1,57 @@
 //! From the verdicts of cases to those of groups, and to a score.
 
 use super::report::{GroupResult, Verdict};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// A score from a checker.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Award {
     Score(f64),
     /// Of the case's full score.
     Share(f64),
+}
+
+/// How a format reads the number that testlib's `quitp` gives.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum AwardScale {
+    #[default]
+    Points,
+    Percent,
+    /// Hydro takes a number up to 1 as a share and a larger one as percent, and rounds the points down.
+    Hydro,
+}
+
+/// What a case makes of a checker's award for a partly right output.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct PartialCredit {
+    pub scale: AwardScale,
+    /// Where only the whole counts, a score below this is a rejection.
+    pub least: Option<f64>,
+}
+
+impl PartialCredit {
+    /// The award in the case's own terms, or `None` if it falls short of what counts. An error is the checker's fault.
+    pub(super) fn read(self, award: Award, points: Points) -> Result<Option<Award>, String> {
+        let award = match (award, self.scale) {
+            (Award::Score(share), AwardScale::Hydro) if share <= 1.0 => Award::Share(share),
+            (Award::Score(percent), AwardScale::Percent | AwardScale::Hydro) if above(percent, 100.0) => {
+                return Err(format!("the checker gave {percent} percent of a case's points"));
+            }
+            (Award::Score(percent), AwardScale::Percent | AwardScale::Hydro) => Award::Share(percent / 100.0),
+            _ => award,
+        };
+        Ok(match (award, points.full) {
+            (Award::Share(share), _) if self.least.is_some() || points.say == CheckersSay::Ignored => {
+                (!above(1.0, share)).then_some(award)
+            }
+            (Award::Share(share), Some(full)) if self.scale == AwardScale::Hydro => {
+                Some(Award::Score((share * full).floor()))
+            }
+            (Award::Score(score), _) if self.least.is_some_and(|least| above(least, score)) => None,
+            _ => Some(award),
+        })
+    }
 }
 
 /// What a case is worth.
@@ -153,6 +196,11 @@ impl Group {
         self.verdict_rule != VerdictRule::AlwaysAccept && !self.accepts_if_any_is_accepted && self.grader_args.is_none()
     }
 
+    /// Whether one failed item settles the score too, whatever becomes of the others.
+    pub(super) fn is_settled_by_a_failure(&self) -> bool {
+        self.reject_score.is_some() || matches!(self.score_rule, ScoreRule::AllOrNothing | ScoreRule::Least)
+    }
+
     fn combine(&self, marks: &[Mark]) -> Mark {
         let mut failures = marks.iter().map(|mark| mark.verdict).filter(|&verdict| verdict != Verdict::Accepted);
         let failure = match self.verdict_rule {
@@ -172,6 +220,22 @@ impl Group {
         };
         Mark { verdict: failure.unwrap_or(Verdict::Accepted), score }
     }
+}
+
+/// Puts each of `items` after those that it requires, and otherwise keeps their order.
+pub(super) fn in_order_of_requirements<T>(
+    mut items: Vec<T>,
+    group_of: impl Fn(&T) -> &Group,
+) -> Result<Vec<T>, String> {
+    let mut ordered = Vec::new();
+    while !items.is_empty() {
+        let is_waiting = |name: &String| items.iter().any(|other| group_of(other).name == *name);
+        let Some(ready) = items.iter().position(|item| !group_of(item).requires.iter().any(is_waiting)) else {
+            return Err(format!("the group {:?} waits for groups that depend on each other", group_of(&items[0]).name));
+        };
+        ordered.push(items.remove(ready));
+    }
+    Ok(ordered)
 }
 
 /// Runs the problem's grader with these arguments.

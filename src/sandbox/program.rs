@@ -73,6 +73,10 @@ impl Program {
         self.0.wasm.own_size()
     }
 
+    pub(crate) fn sha256(&self) -> &str {
+        &self.0.sha256
+    }
+
     pub(crate) fn origin(&self) -> &Origin {
         &self.0.origin
     }

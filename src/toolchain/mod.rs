@@ -46,6 +46,7 @@ use crate::model::error::{Error, Result};
 use crate::sandbox::{Origin, Program, Sandbox};
 use install::Store;
 use module::Product;
+use python::setter_tools;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -196,6 +197,17 @@ impl Toolchain {
         Self::id(language, options)
             .map(drop)
             .or_else(|error| if let Error::Input(_) = error { Err(error) } else { Ok(()) })
+    }
+
+    pub(crate) fn testlib(&self) -> Result<Vec<u8>> {
+        setter_tools::testlib(&self.store)
+    }
+
+    /// An interpreter of checktestdata's scripts. It exits with 1 for data that is not valid.
+    pub(crate) fn checktestdata(&self) -> Result<Submission> {
+        let mut submission = Submission::from_source("main.py", setter_tools::CHECKTESTDATA_MAIN, None)?;
+        submission.options.python_path.push(setter_tools::checktestdata_library(&self.store)?);
+        Ok(submission)
     }
 
     /// Builds a submission and loads it, or finds the program among those that were last used.

@@ -1,7 +1,10 @@
-//! A package's own submissions against their labels, and the time limit that follows from them.
+//! A package's data against its validators, its submissions against their labels, and the time limit that follows.
 
-use crate::judge::grade::Judge;
+use super::generate::outdated_inputs;
+use super::validate::{Findings, Validators};
+use crate::judge::grade::data_maker::DataMaker;
 use crate::judge::grade::limits_in_force::{class, derive_limits};
+use crate::judge::grade::{Entry, Judge};
 use crate::judge::problem::Problem;
 use crate::judge::problem::expectation::{Bound, JurySubmission};
 use crate::judge::problem::saved_limits::SavedLimits;
@@ -47,6 +50,12 @@ pub struct Verification {
     pub time_limits: BTreeMap<Language, LimitInForce>,
     /// One for the compiled languages together, and one for each interpreted language that has submissions.
     pub margins: Vec<Margin>,
+    /// The number of inputs that the package's validators were run on.
+    #[serde(default)]
+    pub validated_inputs: usize,
+    /// Data that is not valid, and invalid data that the package's validators or its checker let through.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<String>,
     /// What was passed over, and margins that are too narrow.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -98,6 +107,8 @@ impl Verification {
             cost_model,
             time_limits: BTreeMap::new(),
             margins: Vec::new(),
+            validated_inputs: 0,
+            faults: Vec::new(),
             notes: Vec::new(),
             submissions: Vec::new(),
         }
@@ -113,15 +124,19 @@ impl Verification {
 }
 
 impl Judge<'_> {
-    /// Derives the time limits from a problem's own submissions, and checks each of those against its label.
+    /// Validates a problem's data, derives the time limits from its own submissions, and checks each of those against
+    /// its label.
     pub fn verify(&self, problem: &Problem) -> Result<Verification> {
         if problem.jury.is_empty() {
             return Err(Error::Input(format!("problem {:?} has no labelled submissions of its own", problem.name)));
         }
         let prepared = self.prepare(problem)?;
-        if let Err(fault) = &prepared {
-            return Err(Error::Input(format!("problem {:?}: {fault}", problem.name)));
-        }
+        let schedule =
+            prepared.as_ref().map_err(|fault| Error::Input(format!("problem {:?}: {fault}", problem.name)))?;
+        let mut findings = Findings { notes: problem.notes.clone(), ..Findings::default() };
+        let validated_inputs =
+            Validators::build(self, problem, schedule, &mut findings).check_package(self, &mut findings)?;
+        findings.notes.extend(outdated_inputs(self, problem, &DataMaker::new(self, schedule)));
         let (limits, mut grades) = derive_limits(self, problem, &prepared, &Language::ALL.iter().copied().collect());
         // A run does not know its limit, so one that stayed within the real limit need not be repeated.
         grades.retain(|_, grade| {
@@ -130,17 +145,26 @@ impl Judge<'_> {
                 fuel <= limit.fuel || grade.cases.iter().any(|it| it.verdict == Verdict::TimeLimit)
             })
         });
-        let rest: Vec<_> = problem.jury.iter().enumerate().filter(|(index, _)| !grades.contains_key(index)).collect();
-        let slack =
-            |it: &JurySubmission| if it.has_bound(Bound::Upper) { problem.limit_rule.safety_margin } else { 1.0 };
-        let entries: Vec<_> = rest.iter().map(|(_, submission)| submission.entry(self, slack(submission))).collect();
-        grades.extend(
-            rest.iter().map(|(index, _)| *index).zip(self.grade_entries(problem, &prepared, &entries, &limits)),
-        );
+        let hardness = hardness(problem, &grades);
+        for hardness in [Some(&hardness[..]).filter(|_| !self.all_cases), None] {
+            // A label that is not met may be met by a case that was left unfinished.
+            grades.retain(|&index, grade| {
+                grade.unfinished_cases.is_empty() || problem.jury[index].unmet(grade).is_none()
+            });
+            let rest: Vec<_> = (0..problem.jury.len()).filter(|index| !grades.contains_key(index)).collect();
+            let entries: Vec<_> = rest.iter().map(|&index| self.entry_within_limit(problem, index, hardness)).collect();
+            grades.extend(rest.into_iter().zip(self.grade_entries(problem, &prepared, &entries, &limits)));
+        }
         let graded: Vec<_> = problem.jury.iter().zip(grades.into_values()).collect();
         let classes: BTreeSet<_> = graded.iter().filter_map(|(_, grade)| grade.language.map(class)).collect();
         let margins: Vec<_> = classes.into_iter().filter_map(|class| self.margin(&graded, class, &limits)).collect();
-        let mut notes = problem.notes.clone();
+        let Findings { faults, mut notes } = findings;
+        let unfinished: usize = graded.iter().map(|(_, grade)| grade.unfinished_cases.len()).sum();
+        notes.extend((unfinished > 0).then(|| {
+            format!(
+                "{unfinished} slow runs were left unfinished, since another was already too slow; --all finishes them"
+            )
+        }));
         notes.extend(margins.iter().filter_map(|margin| margin.warning(problem.limit_rule.safety_margin)));
         Ok(Verification {
             problem: problem.name.clone(),
@@ -151,9 +175,19 @@ impl Judge<'_> {
                 .map(|&language| (language, limits.of(language, self.cost_model)))
                 .collect(),
             margins,
+            validated_inputs,
+            faults,
             notes,
             submissions: graded.into_iter().map(|(submission, grade)| verified(submission, grade)).collect(),
         })
+    }
+
+    fn entry_within_limit<'p>(&self, problem: &'p Problem, index: usize, hardness: Option<&'p [u64]>) -> Entry<'p> {
+        let submission = &problem.jury[index];
+        let slack = if submission.has_bound(Bound::Upper) { problem.limit_rule.safety_margin } else { 1.0 };
+        // A label that is about some of the cases needs those very ones.
+        let is_about_all = submission.expectations.iter().all(|it| it.scope.is_none());
+        Entry { hardness: hardness.filter(|_| is_about_all), ..submission.entry(self, slack) }
     }
 
     fn margin(&self, graded: &[(&JurySubmission, Grade)], of: Option<Language>, limits: &TimeLimits) -> Option<Margin> {
@@ -183,9 +217,18 @@ impl Margin {
     }
 }
 
+/// The fuel that each case has cost in these grades together.
+fn hardness(problem: &Problem, grades: &BTreeMap<usize, Grade>) -> Vec<u64> {
+    let mut by_name = BTreeMap::<&str, u64>::new();
+    for case in grades.values().flat_map(|grade| &grade.cases) {
+        *by_name.entry(&case.name).or_default() += case.fuel().map_or(0, |fuel| fuel.0);
+    }
+    problem.cases.iter().map(|case| by_name.get(case.name.as_str()).copied().unwrap_or(0)).collect()
+}
+
 fn verified(submission: &JurySubmission, grade: Grade) -> Verified {
     let is_judged = grade.verdict != Verdict::JudgeError;
-    let disagreement = submission.expectations.iter().find_map(|it| it.unmet(&grade)).filter(|_| is_judged);
+    let disagreement = submission.unmet(&grade).filter(|_| is_judged);
     Verified {
         label: submission.label.clone(),
         agrees: is_judged.then_some(disagreement.is_none()),

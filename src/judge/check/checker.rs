@@ -1,24 +1,26 @@
-//! A problem's own programs, and how each kind of checker is called and understood.
+//! How each kind of checker is called and understood.
 
 use super::compare::number;
-use crate::judge::handin::{Handin, MAX_SOURCE};
-use crate::judge::package::{Blob, Package, base_name};
 use crate::judge::report::Verdict;
 use crate::judge::scoring::{Award, Mark};
-use crate::model::error::{Error, Result};
+use crate::model::error::Result;
 use crate::model::files::Files;
+use crate::model::pattern::pattern;
 use crate::model::text::{decode, printable, quoted};
-use crate::sandbox::{Input, Outcome, Program, RunOptions, Sandbox, Status};
-use crate::toolchain::{Submission, Toolchain, included_names};
+use crate::sandbox::{Input, Outcome, Program, RunOptions, Status};
 use bstr::ByteSlice;
+use regex::Regex;
 use serde::Deserialize;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub(in crate::judge) const INPUT: &str = ".judge/input";
 pub(in crate::judge) const ANSWER: &str = ".judge/answer";
 pub(in crate::judge) const OUTPUT: &str = ".judge/output";
 pub(in crate::judge) const FEEDBACK: &str = ".judge/feedback/";
 const KEPT_MESSAGE: usize = 4096;
+
+/// testlib's `_pc(N)` exits with N, so only these words tell it from the other verdicts.
+static PARTLY_CORRECT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^partially correct \(([0-9]+)\)"));
 
 /// How a checker or an interactor is called, and how it answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -37,80 +39,20 @@ impl std::str::FromStr for Protocol {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        serde_json::from_value(name.into()).map_err(|_| "expected kattis, testlib or hustoj".into())
+        serde_json::from_value(name.trim().to_lowercase().into())
+            .map_err(|_| "expected kattis, testlib or hustoj".into())
     }
 }
 
-/// The source of a checker, an interactor or a grader.
-#[derive(Clone)]
-pub(in crate::judge) struct Helper {
-    pub name: String,
-    pub files: Package,
-    pub protocol: Protocol,
-}
-
-impl Helper {
-    /// One source file, with the headers beside it that it includes. `sibling` finds those.
-    pub(in crate::judge) fn with_headers(
-        name: &str,
-        source: &Blob,
-        sibling: impl Fn(&str) -> Option<Blob>,
-    ) -> Result<Self> {
-        let mut files = Files::new();
-        files.insert(base_name(name), source.read(MAX_SOURCE)?)?;
-        loop {
-            let mut missing = included_names(&files).into_iter().filter(|header| files.get(header).is_none());
-            let Some((header, blob)) = missing.find_map(|header| sibling(&header).map(|blob| (header, blob))) else {
-                break;
-            };
-            files.insert(&header, blob.read(MAX_SOURCE)?)?;
-        }
-        let files = files.iter().map(|(name, content)| (name.to_owned(), Blob::in_memory(content))).collect();
-        Self::new(name, files)
-    }
-
-    /// The protocol is testlib's if the source names that library.
-    pub(in crate::judge) fn new(name: &str, files: Package) -> Result<Self> {
-        let mut protocol = Protocol::Kattis;
-        for (_, blob) in files.iter() {
-            protocol = if blob.read(MAX_SOURCE)?.contains_str("testlib.h") { Protocol::Testlib } else { protocol };
-        }
-        Ok(Helper { name: name.to_owned(), files, protocol })
-    }
-
-    pub(in crate::judge) fn in_package(package: &Package, name: &str) -> Result<Self> {
-        let Some(source) = package.get(name) else {
-            let files = Some(package.folder(name.trim_end_matches('/'))).filter(|files| !files.is_empty());
-            return Self::new(name, files.ok_or_else(|| Error::Input(format!("there is no file {name}")))?);
-        };
-        let folder = &name[..name.len() - base_name(name).len()];
-        let places = |header: &str| [format!("{folder}{header}"), header.to_owned(), format!("files/{header}")];
-        Self::with_headers(name, source, |header| places(header).iter().find_map(|it| package.get(it).cloned()))
-    }
-
-    pub(in crate::judge) fn build(
-        &self,
-        role: &'static str,
-        sandbox: &Sandbox,
-        toolchain: &Toolchain,
-    ) -> Result<Built, String> {
-        let build = || {
-            let files = Handin::read_files(&self.files)?;
-            let submission = Submission::from_files(&self.name, files.clone(), None)?;
-            let loaded = toolchain.load(&submission, sandbox)?;
-            let program = loaded.map_err(|rejection| Error::Input(rejection.to_string()))?;
-            Ok(Built { role, program, protocol: self.protocol, files })
-        };
-        build().map_err(|error: Error| format!("the {role} {} cannot be built: {error}", self.name))
-    }
-}
-
+/// One of a problem's own programs, ready to run.
 pub(in crate::judge) struct Built {
-    role: &'static str,
+    pub(super) role: &'static str,
+    /// The same for two that must behave alike.
+    pub identity: String,
     pub program: Program,
     pub protocol: Protocol,
     /// A program may read tables that lie beside its source.
-    files: Files,
+    pub files: Files,
 }
 
 /// What a checker or an interactor said.
@@ -166,6 +108,13 @@ impl Built {
                 team_message: feedback("teammessage.txt").and_then(message),
                 next_input: feedback("nextpass.in").map(<[u8]>::to_vec),
             }),
+            (Protocol::Testlib, Some(_)) if let Some(found) = PARTLY_CORRECT.captures(&decode(&outcome.stderr)) => {
+                match number(found[1].as_bytes()).unwrap_or(f64::INFINITY) {
+                    0.0 => Ok(ruling(false, None)),
+                    percent @ ..=100.0 => Ok(ruling(true, Some(Award::Share(percent / 100.0)))),
+                    percent => Err(format!("the {} gave _pc({percent}), which is more than 100 percent", self.role)),
+                }
+            }
             (Protocol::Testlib | Protocol::Hustoj, Some(0)) => Ok(ruling(true, None)),
             (Protocol::Testlib, Some(1 | 2 | 4 | 8)) | (Protocol::Hustoj, Some(1)) => Ok(ruling(false, None)),
             (Protocol::Testlib, Some(7)) => {
@@ -213,7 +162,7 @@ impl Built {
         Ok(Mark { verdict, score })
     }
 
-    fn failure(&self, outcome: &Outcome, feedback: Option<&[u8]>) -> String {
+    pub(in crate::judge) fn failure(&self, outcome: &Outcome, feedback: Option<&[u8]>) -> String {
         let ending = outcome.report.message.as_deref();
         let ending = ending.unwrap_or("it exited with code 0, where the kattis protocol wants 42 or 43");
         let last_words = decode(feedback.filter(|text| !text.is_empty()).unwrap_or(&outcome.stderr));
@@ -222,6 +171,6 @@ impl Built {
     }
 }
 
-fn message(bytes: &[u8]) -> Option<String> {
+pub(super) fn message(bytes: &[u8]) -> Option<String> {
     Some(decode(&bytes[..bytes.len().min(KEPT_MESSAGE)]).trim().to_owned()).filter(|text| !text.is_empty())
 }

@@ -32,8 +32,10 @@ impl std::str::FromStr for CompareMode {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        Self::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(name))
-            .map_err(|_| "expected tokens, lines, exact, numbers, contains or regex".into())
+        Self::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(
+            &name.trim().to_lowercase(),
+        ))
+        .map_err(|_| "expected tokens, lines, exact, numbers, contains or regex".into())
     }
 }
 
@@ -60,7 +62,7 @@ impl Comparison {
                 let value = flags.next().and_then(|value| number(value.as_bytes())).filter(|value| *value >= 0.0);
                 value.map(Some).ok_or_else(|| format!("{flag} needs a number after it"))
             };
-            match flag.as_str() {
+            match flag.trim().to_lowercase().as_str() {
                 "case_sensitive" => comparison.case_sensitive = Some(true),
                 "space_change_sensitive" => comparison.space_sensitive = true,
                 "float_absolute_tolerance" => comparison.absolute_tolerance = tolerance()?,

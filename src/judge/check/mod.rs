@@ -3,6 +3,9 @@
 pub(super) mod call;
 pub(super) mod checker;
 pub(super) mod compare;
+pub(super) mod helper;
 pub(super) mod prompts;
+mod scripts;
 mod search;
 pub(super) mod unit_test;
+pub(super) mod validator;

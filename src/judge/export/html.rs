@@ -17,14 +17,14 @@ const HEAD: &str = r#"<!DOCTYPE html>
 const STYLE: &str = include_str!("page.css");
 const MOST_FAILED_SHOWN: usize = 10;
 
-fn page(title: &str, body: &str) -> String {
+pub(super) fn page(title: &str, body: &str) -> String {
     let title = markup(title);
     format!(
         "{HEAD}<style>\n{STYLE}</style>\n<title>{title}</title>\n<main>\n<h1 id=\"top\">{title}</h1>\n{body}</main>\n</html>\n"
     )
 }
 
-fn paragraph(text: &str) -> String {
+pub(super) fn paragraph(text: &str) -> String {
     format!("<p>{}</p>\n", markup(text))
 }
 

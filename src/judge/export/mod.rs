@@ -1,10 +1,11 @@
 //! Reports for people, spreadsheets and CI systems. A submitter's text stays text in each.
 
+mod authoring;
 mod case_view;
 mod html;
 mod junit;
+mod matrix;
 
-use super::authoring::verify::{Margin, Verification};
 use super::report::{CaseResult, Grade, JudgeReport, Verdict};
 use crate::model::text::printable;
 use crate::model::units::Span;
@@ -171,45 +172,5 @@ impl JudgeReport {
         languages
             .into_iter()
             .map(|(limit, names)| format!("time limit for {}: {limit}", Vec::from_iter(names).join(", ")))
-    }
-}
-
-impl Verification {
-    /// For a terminal: one row for each submission, then the limits and their margins.
-    pub fn text(&self) -> String {
-        if let Some(error) = &self.error {
-            return format!("error: {}\n", printable(error));
-        }
-        let mut table = Table::new(["submission", "verdict", "score", "time", "memory", "as labelled"]);
-        for submission in &self.submissions {
-            let outcome = match (submission.agrees, &submission.disagreement) {
-                (Some(true), _) => "yes".to_owned(),
-                (_, Some(disagreement)) => format!("NO: {}", disagreement.lines().next().unwrap_or_default()),
-                _ => format!("not judged: {}", submission.grade.message.as_deref().unwrap_or_default()),
-            };
-            table.push(submission.grade.row().into_iter().take(5).chain([Cell::text(outcome)]));
-        }
-        let mut text = format!("{}\n{}", printable(&self.problem), table.text());
-        text.extend(self.submissions.iter().flat_map(|submission| submission.grade.warning_lines()));
-        text.extend(self.margins.iter().map(Margin::text));
-        text.extend(self.notes.iter().map(|note| format!("note: {}\n", printable(note))));
-        text
-    }
-}
-
-impl Margin {
-    fn text(&self) -> String {
-        let names: Vec<_> = self.languages.iter().map(|language| language.name()).collect();
-        let at_least = if self.too_slow_was_stopped { "more than " } else { "" };
-        let ratio =
-            self.slowest_accepted_ns.zip(self.fastest_too_slow_ns).map(|(fast, slow)| slow as f64 / fast.max(1) as f64);
-        let parts = [
-            self.slowest_accepted_ns.map(|time| format!("slowest accepted {}", span(time))),
-            self.fastest_too_slow_ns.map(|time| format!("fastest too slow {at_least}{}", span(time))),
-            ratio.map(|ratio| format!("margin {at_least}{ratio:.1}x")),
-        ];
-        let parts: Vec<_> = parts.into_iter().flatten().collect();
-        let margin = if parts.is_empty() { String::new() } else { format!("  {}\n", parts.join(", ")) };
-        format!("time limit for {}: {}\n{margin}", names.join(", "), self.time_limit)
     }
 }

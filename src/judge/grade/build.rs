@@ -55,6 +55,13 @@ impl Build {
         options
     }
 
+    /// The same for two that give the same trial on every case.
+    pub(super) fn identity(&self) -> String {
+        let options = &self.options;
+        let run = (options.limits, options.seed, options.cost_model, options.files.digests(), &self.source.args);
+        fingerprint([self.program.sha256(), &format!("{:?}", (run, self.program.origin()))])
+    }
+
     pub(super) fn correct_lines(&self, message: &mut String) {
         self.source.line_shift.iter().for_each(|shift| shift.correct(message));
     }

@@ -2,6 +2,7 @@
 
 use crate::judge::package::Blob;
 use crate::judge::problem::{Case, Problem};
+use crate::model::digest::sha256;
 use crate::model::error::Error;
 use crate::model::files::Files;
 use crate::model::text::unmarked_bytes;
@@ -10,7 +11,7 @@ use crate::sandbox::Input;
 use bstr::ByteSlice;
 use std::sync::Arc;
 
-const MAX_DATA: Bytes = Bytes::gib(1);
+pub(in crate::judge) const MAX_DATA: Bytes = Bytes::gib(1);
 
 /// A case's files, in memory.
 pub(super) struct CaseData {
@@ -43,23 +44,39 @@ impl PassInput {
 
 impl CaseData {
     pub(super) fn read(problem: &Problem, case: &Case) -> Result<Self, Error> {
-        let read = |blob: &Blob| -> Result<_, Error> {
-            let saved = blob.read(MAX_DATA)?;
-            Ok(match cleaned(&saved).filter(|_| !problem.verbatim) {
-                Some(clean) => (clean, Some(saved)),
-                None => (saved, None),
-            })
-        };
-        let (answer, saved_answer) = case.answer.as_ref().map(read).transpose()?.unwrap_or_default();
-        let mut files = Files::new();
-        case.files.iter().try_for_each(|(name, blob)| files.insert(name, blob.read(MAX_DATA)?))?;
-        Ok(CaseData {
-            input: PassInput::new(problem, read(&case.input)?.0),
-            answer: answer.into(),
-            saved_answer,
-            files,
-        })
+        let (answer, saved_answer) =
+            case.answer.as_ref().map(|it| read_data(problem, it)).transpose()?.unwrap_or_default();
+        let data = Self::given(problem, case, read_data(problem, &case.input)?.0, answer)?;
+        Ok(CaseData { saved_answer, ..data })
     }
+
+    /// Another input and answer in the place of the case's own.
+    pub(super) fn given(problem: &Problem, case: &Case, input: Vec<u8>, answer: Vec<u8>) -> Result<Self, Error> {
+        let input = PassInput::new(problem, input);
+        Ok(CaseData { input, answer: answer.into(), saved_answer: None, files: files_of(case)? })
+    }
+}
+
+/// An input or an answer as it is judged, and as it was saved if that is different.
+pub(in crate::judge) fn read_data(problem: &Problem, blob: &Blob) -> Result<(Vec<u8>, Option<Vec<u8>>), Error> {
+    let saved = blob.read(MAX_DATA)?;
+    Ok(match cleaned(&saved).filter(|_| !problem.verbatim) {
+        Some(clean) => (clean, Some(saved)),
+        None => (saved, None),
+    })
+}
+
+pub(in crate::judge) fn files_of(case: &Case) -> Result<Files, Error> {
+    let mut files = Files::new();
+    case.files.iter().try_for_each(|(name, blob)| files.insert(name, blob.read(MAX_DATA)?))?;
+    Ok(files)
+}
+
+/// A digest of all of a case's files, as they were saved.
+pub(super) fn digest_of(case: &Case) -> Result<String, Error> {
+    let digest = |blob: &Blob| blob.read(MAX_DATA).map(|content| sha256(&content));
+    let answer = case.answer.as_ref().map(digest).transpose()?;
+    Ok(format!("{:?}", (digest(&case.input)?, answer, files_of(case)?.digests())))
 }
 
 /// Text without a byte-order mark or CRLF, and with a last newline. `None` if it is so already, or is not text.

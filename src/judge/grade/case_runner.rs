@@ -15,7 +15,7 @@ use crate::sandbox::{Outcome, Program, Report, RunOptions};
 use crate::toolchain::MemoryCheck;
 
 /// A fault of the problem, the tool or the host.
-struct Fault(String);
+pub(super) struct Fault(pub String);
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
@@ -27,6 +27,7 @@ impl From<Error> for Fault {
 pub(super) struct CaseRunner<'a> {
     pub problem: &'a Problem,
     pub checker: Option<Built>,
+    pub further_checkers: Vec<Built>,
     pub interactor: Option<Built>,
     pub grader: Option<Built>,
     pub generator: Option<Built>,
@@ -41,10 +42,58 @@ struct Passes<'a> {
     feedback: Files,
 }
 
+impl<'a> Passes<'a> {
+    fn first(case: &'a Case, data: &'a CaseData) -> Self {
+        Passes { case, data, input: data.input.clone(), feedback: Files::new() }
+    }
+}
+
 impl CaseRunner<'_> {
+    /// The same for two that judge every run alike.
+    pub(super) fn identity(&self) -> String {
+        let helpers = [self.checker.as_slice(), &self.further_checkers, self.interactor.as_slice()];
+        let helpers = helpers.map(|all| all.iter().map(|it| &it.identity).collect::<Vec<_>>());
+        let Problem { checks_memory, leak_penalty, ignores_prompts, passes, input_file, output_file, verbatim, .. } =
+            self.problem;
+        let rules = (checks_memory, leak_penalty, ignores_prompts, passes, input_file, output_file, verbatim);
+        format!("{:?}", (helpers, rules, self.helper_options.limits))
+    }
+
+    /// What a solution prints for a case, which is not checked. In a dialogue, that is what the interactor writes down.
+    pub(super) fn output(&self, build: &Build, case: &Case, data: &CaseData) -> Result<(Trial, Vec<u8>), Fault> {
+        let mut passes = Passes::first(case, data);
+        let options = self.submission_options(build, &passes)?;
+        if let Some(interactor) = &self.interactor {
+            let own_options = self.options_of(interactor, &passes, None)?;
+            let (trial, _, written) = self.converse(&build.program, &options, interactor, &own_options, &mut passes)?;
+            return Ok((trial, written));
+        }
+        let outcome = build.program.run(&options)?;
+        let mut trial = Trial::of_run(outcome.report, &outcome.stderr);
+        let output = match &self.problem.output_file {
+            Some(name) if let Some(content) = outcome.files.get(name) => content.to_vec(),
+            Some(name) if trial.verdict == Verdict::Accepted => {
+                trial.reject(Verdict::WrongAnswer, format!("no file {name} was written"));
+                Vec::new()
+            }
+            _ if self.problem.ignores_prompts => {
+                let readings = prompts::readings(&outcome.stdout, &data.input.file, &outcome.input_requests, false);
+                readings.into_iter().next().map(|reading| reading.answer).unwrap_or_default()
+            }
+            _ => outcome.stdout.clone(),
+        };
+        Ok((trial, output))
+    }
+
+    /// What the checker says of an output that no run has printed.
+    pub(super) fn check_output(&self, case: &Case, data: &CaseData, output: &[u8]) -> Result<Ruling, Fault> {
+        self.rule_on(output, &mut Passes::first(case, data))
+    }
+
     pub(super) fn try_case(&self, build: &Build, case: &Case, data: &CaseData) -> Trial {
-        let passes = Passes { case, data, input: data.input.clone(), feedback: Files::new() };
+        let passes = Passes::first(case, data);
         let mut trial = self.all_passes(build, passes).unwrap_or_else(|Fault(message)| Trial::fault(message));
+        trial.weigh_award(case);
         let messages = [&mut trial.message, &mut trial.stderr, &mut trial.run.message].into_iter().flatten();
         messages.chain(&mut trial.warnings).for_each(|message| build.correct_lines(message));
         trial
@@ -78,7 +127,13 @@ impl CaseRunner<'_> {
                 (harnessed::judge(build, passes.case, passes.data, build.program.run(&options)?), None)
             }
             Some((interactor, own_options)) => {
-                self.interact(&build.program, &options, interactor, own_options, passes)?
+                let (mut trial, mut ruling, written) =
+                    self.converse(&build.program, &options, interactor, own_options, passes)?;
+                if trial.verdict == Verdict::Accepted && self.checker.is_some() {
+                    ruling = self.rule_on(&written, passes)?;
+                    trial.follow(&ruling);
+                }
+                (trial, ruling.next_input)
             }
             None => self.check_outcome(build.program.run(&options)?, passes)?,
         };
@@ -96,30 +151,27 @@ impl CaseRunner<'_> {
         Ok((trial, next_input))
     }
 
-    fn interact(
+    /// Gives what the interactor wrote for a checker too.
+    fn converse(
         &self,
         program: &Program,
         options: &RunOptions,
         interactor: &Built,
         own_options: &RunOptions,
         passes: &mut Passes<'_>,
-    ) -> Result<(Trial, Option<Vec<u8>>), Fault> {
+    ) -> Result<(Trial, Ruling, Vec<u8>), Fault> {
         let is_rejection = |code| code != if interactor.protocol == Protocol::Kattis { 42 } else { 0 };
         let talk = program.converse(options, &interactor.program, own_options, is_rejection)?;
         let mut trial = Trial::of_run(talk.first.report, &talk.first.stderr);
         if trial.verdict == Verdict::JudgeError {
-            return Ok((trial, None));
+            return Ok((trial, Ruling::default(), Vec::new()));
         }
-        let mut ruling = self.hear(interactor, &talk.second, passes)?;
+        let ruling = self.hear(interactor, &talk.second, passes)?;
         // An interactor that has met the end of its input may be rejecting nothing but the submission's crash.
         if trial.verdict == Verdict::Accepted || !(ruling.accepted || talk.second_read_to_end) {
             trial.follow(&ruling);
         }
-        if trial.verdict == Verdict::Accepted && self.checker.is_some() {
-            ruling = self.rule_on(talk.second.files.get(OUTPUT).unwrap_or_default(), passes)?;
-            trial.follow(&ruling);
-        }
-        Ok((trial, ruling.next_input))
+        Ok((trial, ruling, talk.second.files.get(OUTPUT).unwrap_or_default().to_vec()))
     }
 
     fn check_outcome(&self, outcome: Outcome, passes: &mut Passes<'_>) -> Result<(Trial, Option<Vec<u8>>), Fault> {
@@ -164,16 +216,23 @@ impl CaseRunner<'_> {
                 passes.case.comparison.check_answer(&passes.data.answer).map_err(Fault)?;
                 Ok(compare(passes.case, passes.data, output))
             }
-            Some(checker) => {
-                let outcome = checker.program.run(&self.options_of(checker, passes, Some(output.to_vec()))?)?;
-                self.hear(checker, &outcome, passes)
+            Some(first) => {
+                let mut ruling = Ruling::default();
+                for checker in [first].into_iter().chain(&self.further_checkers) {
+                    let outcome = checker.program.run(&self.options_of(checker, passes, Some(output.to_vec()))?)?;
+                    ruling = self.hear(checker, &outcome, passes)?;
+                    if !ruling.accepted {
+                        break;
+                    }
+                }
+                Ok(ruling)
             }
         }
     }
 
     pub(super) fn first_pass_options(&self, build: &Build, case: &Case) -> Result<RunOptions, Error> {
         let data = &CaseData::read(self.problem, case)?;
-        self.submission_options(build, &Passes { case, data, input: data.input.clone(), feedback: Files::new() })
+        self.submission_options(build, &Passes::first(case, data))
     }
 
     fn submission_options(&self, build: &Build, passes: &Passes<'_>) -> Result<RunOptions, Error> {

@@ -14,11 +14,19 @@ use crate::toolchain::Language;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-/// For the runs that the limit is derived from.
 const COMPILED_CEILING: Duration = Duration::from_secs(60);
 const INTERPRETED_CEILING: Duration = Duration::from_secs(300);
 
 impl TimeLimits {
+    /// For the solutions that a limit is derived from, and that answers are taken from.
+    pub(in crate::judge) fn ceilings() -> Self {
+        let ceiling = |&language: &Language| {
+            let time = if language.is_interpreted() { INTERPRETED_CEILING } else { COMPILED_CEILING };
+            (language, (TimeLimit::Time(time), LimitSource::Default))
+        };
+        TimeLimits { by_language: Language::ALL.iter().map(ceiling).collect(), ..TimeLimits::default() }
+    }
+
     /// The problem's saved limits, if it has any and one of `languages` needs them.
     pub(in crate::judge) fn saved_for(
         problem: &Problem,
@@ -86,7 +94,7 @@ impl JurySubmission {
 
     pub(in crate::judge) fn entry(&self, judge: &Judge<'_>, slack: f64) -> Entry<'_> {
         let all_cases = judge.all_cases || self.expectations.iter().any(|it| it.needs_every_case());
-        Entry { handin: &self.handin, all_cases, slack, is_jurys: true }
+        Entry { all_cases, slack, is_jurys: true, ..Entry::of(&self.handin) }
     }
 
     /// For each expectation that gives this bound, the fuel of its slowest case, and whether that was stopped.
@@ -119,14 +127,8 @@ pub(in crate::judge) fn derive_limits(
     let is_wanted =
         |class: Option<Language>| class.is_none_or(|language| languages.contains(&language) || !has_compiled);
     let jury: Vec<_> = jury.into_iter().filter(|(_, _, class)| is_wanted(*class)).collect();
-    let ceiling = |&language: &Language| {
-        let time = if language.is_interpreted() { INTERPRETED_CEILING } else { COMPILED_CEILING };
-        (language, (TimeLimit::Time(time), LimitSource::Default))
-    };
-    let mut ceilings = TimeLimits::set_for(problem);
-    for (language, ceiling) in Language::ALL.iter().map(ceiling) {
-        ceilings.by_language.entry(language).or_insert(ceiling);
-    }
+    let mut ceilings = TimeLimits::ceilings();
+    ceilings.by_language.extend(TimeLimits::set_for(problem).by_language);
     let entries: Vec<_> = jury.iter().map(|(_, submission, _)| submission.entry(judge, 1.0)).collect();
     let grades = judge.grade_entries(problem, prepared, &entries, &ceilings);
     let mut slowest = BTreeMap::<Option<Language>, Fuel>::new();

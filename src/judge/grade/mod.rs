@@ -1,20 +1,25 @@
 //! From what was handed in to its grade.
 
 mod build;
-mod case_data;
+pub(super) mod case_data;
 mod case_runner;
+pub(super) mod data_maker;
 pub(super) mod driver;
 mod excerpts;
 mod growth;
 mod harnessed;
+mod kept;
 pub(super) mod limits_in_force;
 mod recording;
-mod schedule;
+pub(super) mod schedule;
+mod shortcut;
+pub(super) mod solution;
 mod submit;
 mod surround;
-mod trial;
+pub(super) mod trial;
 
-use super::check::checker::Helper;
+use super::check::checker::Built;
+use super::check::helper::{Helper, Unbuilt};
 use super::handin::Handin;
 use super::problem::Problem;
 use super::problem::time_limits::TimeLimits;
@@ -29,14 +34,16 @@ use crate::sandbox::{Budget, CostModel, RunOptions, Sandbox};
 use crate::toolchain::{Language, Toolchain};
 use build::Build;
 use case_runner::CaseRunner;
+use data_maker::DataMaker;
 use driver::DRIVER_ERROR;
+use kept::Kept;
 use schedule::{Contestant, Schedule};
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use submit::Submitted;
+use submit::{Purpose, Submitted};
 use trial::Trial;
 
 /// For each thread, how many submissions are held in memory at once.
@@ -47,13 +54,14 @@ const BATCH_PER_JOB: usize = 8;
 pub struct Judge<'a> {
     sandbox: &'a Sandbox,
     pub(super) toolchain: &'a Toolchain,
-    jobs: NonZeroUsize,
+    pub(super) jobs: NonZeroUsize,
     pub(super) all_cases: bool,
     pub(super) seed: u64,
     pub(super) cost_model: CostModel,
     /// Whether the user set `cost_model`. If not, saved limits choose it.
     is_cost_model_set: bool,
-    observer: Arc<dyn Fn(u64, u64) + Send + Sync + 'a>,
+    trusts_kept_results: bool,
+    pub(super) observer: Arc<dyn Fn(u64, u64) + Send + Sync + 'a>,
     case_observer: Option<&'a CaseObserver<'a>>,
     bundles: Option<PathBuf>,
     budget: Option<Budget>,
@@ -68,6 +76,14 @@ pub(super) struct Entry<'a> {
     /// How far past its limit a run may go, so that its real time shows.
     pub slack: f64,
     pub is_jurys: bool,
+    /// What each case costs the accepted solutions. With this, slow cases may be left unfinished.
+    pub hardness: Option<&'a [u64]>,
+}
+
+impl<'a> Entry<'a> {
+    fn of(handin: &'a Handin) -> Self {
+        Entry { handin, all_cases: false, slack: 1.0, is_jurys: false, hardness: None }
+    }
 }
 
 /// A problem's cases with its programs built, or the reason why nothing can be judged.
@@ -88,6 +104,7 @@ impl<'a> Judge<'a> {
             seed: 0,
             cost_model,
             is_cost_model_set: false,
+            trusts_kept_results: true,
             observer,
             case_observer,
             bundles: None,
@@ -113,6 +130,11 @@ impl<'a> Judge<'a> {
     /// Sets the prices that fuel is counted in. Otherwise they are those of a problem's saved limits, if it has any.
     pub fn with_cost_model(self, cost_model: CostModel) -> Self {
         Judge { cost_model, is_cost_model_set: true, ..self }
+    }
+
+    /// Whether the jury's programs are run again. Otherwise a result that cannot have changed is taken from the home folder.
+    pub fn with_fresh_runs(self, fresh: bool) -> Self {
+        Judge { trusts_kept_results: !fresh, ..self }
     }
 
     /// Has each case that fails recorded as a [bundle](crate::bundle) under `folder`. A bundle holds the case's input.
@@ -153,28 +175,47 @@ impl<'a> Judge<'a> {
         }
         let prepared = judge.prepare(problem)?;
         let limits = TimeLimits::choose(&judge, problem, &prepared, &languages, saved)?;
-        let entry = |handin| Entry { handin, all_cases: self.all_cases, slack: 1.0, is_jurys: false };
+        let entry = |handin| Entry { all_cases: self.all_cases, ..Entry::of(handin) };
         let submissions =
             judge.grade_entries(problem, &prepared, &handins.iter().map(entry).collect::<Vec<_>>(), &limits);
         Ok(JudgeReport { schema: SCHEMA, problem: problem.name.clone(), notes, submissions })
     }
 
+    /// Builds the problem's own programs, and generates the data that it lacks.
     pub(super) fn prepare<'p>(&self, problem: &'p Problem) -> Result<Prepared<'p>> {
+        Ok(self.build_helpers(problem)?.and_then(|schedule| {
+            if !problem.generation.promised.is_empty() {
+                DataMaker::new(self, &schedule).keep_promises().map_err(|error| error.to_string())?;
+            }
+            Ok(schedule)
+        }))
+    }
+
+    pub(super) fn build_helper(&self, helper: &Helper, role: &'static str) -> Result<Built, Unbuilt> {
+        helper.build(role, self.sandbox, self.toolchain)
+    }
+
+    pub(super) fn build_helpers<'p>(&self, problem: &'p Problem) -> Result<Prepared<'p>> {
         problem.limits.apply(self.cost_model)?;
-        let build = |helper: &Option<Helper>, role| {
-            helper.as_ref().map(|it| it.build(role, self.sandbox, self.toolchain)).transpose()
-        };
+        let build_one = |helper, role| self.build_helper(helper, role).map_err(|unbuilt| unbuilt.message);
+        let build = |helper: &'p Option<Helper>, role| helper.as_ref().map(|it| build_one(it, role)).transpose();
         let case_runner = || {
             Ok(CaseRunner {
                 problem,
                 checker: build(&problem.checker, "checker")?,
+                further_checkers: problem
+                    .further_checkers
+                    .iter()
+                    .map(|it| build_one(it, "checker"))
+                    .collect::<Result<_, _>>()?,
                 interactor: build(&problem.interactor, "interactor")?,
                 grader: build(&problem.grader, "grader")?,
                 generator: build(&problem.generator, "generator")?,
                 helper_options: RunOptions { limits: problem.checker_limits, ..self.run_options() },
             })
         };
-        Ok(case_runner().map(|case_runner| Schedule::new(case_runner, self.jobs)))
+        let kept = Kept::new(self.toolchain.home(), self.trusts_kept_results);
+        Ok(case_runner().map(|case_runner| Schedule::new(case_runner, self.jobs, kept)))
     }
 
     fn run_options(&self) -> RunOptions {
@@ -206,14 +247,24 @@ impl<'a> Judge<'a> {
                 advance(if contestant.is_some() { 1 } else { steps_each });
                 (grade, contestant)
             });
-            let contestants: Vec<_> = started.iter().filter_map(|(_, contestant)| contestant.as_ref()).collect();
+            let contestants =
+                started.iter().zip(batch).filter_map(|((_, it), entry)| Some((it.as_ref()?, entry.hardness)));
+            let plain: Vec<_> =
+                contestants.clone().filter_map(|(it, hardness)| hardness.is_none().then_some(it)).collect();
+            let hurried: Vec<_> = contestants.filter_map(|(it, hardness)| Some((it, hardness?))).collect();
             let on_each = |case, trial: Option<&Trial>| {
                 if let Some((observer, trial)) = self.case_observer.zip(trial).filter(|_| !batch[0].is_jurys) {
                     observer(self.case_result(problem, case, trial, None).0);
                 }
                 advance(1);
             };
-            prepared.iter().for_each(|schedule| schedule.run_ahead(&contestants, on_each));
+            if let Ok(schedule) = prepared {
+                schedule.run_ahead(&plain, on_each);
+                parallel::map(self.jobs, &hurried, |_, (contestant, hardness)| {
+                    shortcut::run(schedule, contestant, hardness);
+                    advance(steps_each - 1);
+                });
+            }
             let bundles =
                 self.bundles.as_ref().filter(|_| !batch[0].is_jurys && recording::obstacle(problem).is_none());
             let earlier = grades.len();
@@ -244,16 +295,35 @@ impl<'a> Judge<'a> {
         limits: &TimeLimits,
         grade: &mut Grade,
     ) -> Result<Option<Contestant>> {
+        let schedule = match prepared {
+            Ok(schedule) => schedule,
+            Err(fault) => {
+                grade.language = Some(entry.handin.read(problem)?.1);
+                return Err(Error::Input(fault.clone()));
+            }
+        };
+        let builds = self.builds(problem, &schedule.purposes, entry, limits, grade)?;
+        Ok(builds.map(|builds| schedule.contestant(builds, entry.all_cases, entry.is_jurys)))
+    }
+
+    /// A program for each of `purposes`, unless one does not compile.
+    fn builds(
+        &self,
+        problem: &Problem,
+        purposes: &[Purpose],
+        entry: &Entry<'_>,
+        limits: &TimeLimits,
+        grade: &mut Grade,
+    ) -> Result<Option<BTreeMap<Purpose, Build>>> {
         let (files, language) = entry.handin.read(problem)?;
         grade.language = Some(language);
-        let schedule = prepared.as_ref().map_err(|message| Error::Input(message.clone()))?;
         let mut builds = BTreeMap::new();
         let limit = limits.of(language, self.cost_model);
         let options = RunOptions {
             budget: self.budget.clone().filter(|_| !entry.is_jurys),
             ..self.options_for(problem, language, &limit, entry.slack)
         };
-        for purpose in BTreeSet::from_iter(schedule.purposes.iter().copied()) {
+        for purpose in BTreeSet::from_iter(purposes.iter().copied()) {
             let build = match entry.handin.submit(&files, language, problem, purpose)? {
                 Ok(source) => self.build(problem, source, &files, options.clone(), grade)?,
                 Err(broken_rule) => Err(broken_rule),
@@ -270,7 +340,7 @@ impl<'a> Judge<'a> {
         }
         grade.warnings.extend(limits.warnings.get(&language).cloned());
         grade.time_limit = Some(limit);
-        Ok(Some(schedule.contestant(builds, entry.all_cases)))
+        Ok(Some(builds))
     }
 
     /// Compiles one program, and puts what the compiler says into `grade`. The inner error is a compile error.
@@ -322,7 +392,13 @@ impl<'a> Judge<'a> {
         let problem = case_runner.problem;
         let mut cases = Vec::new();
         let mut indices = Vec::new();
+        let is_unfinished = |index: &usize| contestant.unfinished.get().is_some_and(|all| all.contains(index));
         let mut case = |index: usize| {
+            if is_unfinished(&index) {
+                // Another case settles the outcome, and this mark lets the walk go on to it.
+                grade.unfinished_cases.push(problem.cases[index].name.clone());
+                return Mark { verdict: Verdict::Accepted, score: problem.cases[index].points.full.unwrap_or(0.0) };
+            }
             let limit = limit.filter(|_| problem.cases[index].time_limit.is_none());
             let trial = schedule.trial(contestant, index);
             trial.warnings.iter().for_each(|warning| grade.warn(warning.clone()));
@@ -341,6 +417,12 @@ impl<'a> Judge<'a> {
             Walk { root, case: &mut case, grader: &grader, all: contestant.all, verdicts, groups: Vec::new() };
         let mark = walk.mark(root);
         let mut groups = walk.groups;
+        if !grade.unfinished_cases.is_empty() {
+            let all = root.all();
+            let is_unproven =
+                |name: &str| all.iter().any(|it| it.name == name && it.cases().any(|case| is_unfinished(&case)));
+            groups.retain(|group| group.verdict != Verdict::Accepted || !is_unproven(&group.name));
+        }
         if !problem.is_scored {
             groups.iter_mut().for_each(|group| (group.score, group.max_score) = (None, None));
         }
@@ -415,6 +497,7 @@ fn blank_grade(handin: &Handin, max_score: Option<f64>) -> Grade {
         time_limit: None,
         groups: Vec::new(),
         cases: Vec::new(),
+        unfinished_cases: Vec::new(),
     }
 }
 

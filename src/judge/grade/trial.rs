@@ -1,16 +1,18 @@
 //! What became of one submission on one case.
 
 use crate::judge::check::checker::Ruling;
+use crate::judge::problem::Case;
 use crate::judge::report::{CallResult, Excerpts, Turn, Verdict};
 use crate::judge::scoring::Award;
 use crate::model::memory_faults::MemoryFaultKind;
 use crate::model::text::decode;
 use crate::sandbox::{Report, Status};
+use serde::{Deserialize, Serialize};
 
 const KEPT_STDERR: usize = 2048;
 
-#[derive(Clone)]
-pub(super) struct Trial {
+#[derive(Clone, Serialize, Deserialize)]
+pub(in crate::judge) struct Trial {
     pub verdict: Verdict,
     pub award: Option<Award>,
     pub message: Option<String>,
@@ -61,6 +63,22 @@ impl Trial {
         self.verdict = verdict;
         self.award = None;
         self.message = Some(message);
+    }
+
+    /// Puts a checker's award in the case's own terms.
+    pub(super) fn weigh_award(&mut self, case: &Case) {
+        let Some(award) = self.award.filter(|_| self.verdict == Verdict::Accepted) else { return };
+        match case.partial_credit.read(award, case.points) {
+            Ok(Some(award)) => self.award = Some(award),
+            Ok(None) => {
+                let said = self.message.as_ref().map(|said| format!(": {said}")).unwrap_or_default();
+                self.reject(
+                    Verdict::WrongAnswer,
+                    format!("only partly right, where nothing less than all counts{said}"),
+                );
+            }
+            Err(fault) => self.reject(Verdict::JudgeError, fault),
+        }
     }
 
     /// Follows what a memory check has added to the run's report.

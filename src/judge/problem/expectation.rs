@@ -13,6 +13,13 @@ pub(in crate::judge) struct JurySubmission {
     pub expectations: Vec<Expectation>,
 }
 
+impl JurySubmission {
+    /// How the grade falls short of its label, if it does.
+    pub(in crate::judge) fn unmet(&self, grade: &Grade) -> Option<String> {
+        self.expectations.iter().find_map(|expectation| expectation.unmet(grade))
+    }
+}
+
 #[derive(Clone, Default)]
 pub(in crate::judge) struct Expectation {
     /// The cases and groups that it is about. By default, all.
@@ -93,7 +100,7 @@ impl Expectation {
     }
 
     /// How the grade falls short, if it does.
-    pub(in crate::judge) fn unmet(&self, grade: &Grade) -> Option<String> {
+    fn unmet(&self, grade: &Grade) -> Option<String> {
         let cause = grade.message.as_ref().map(|message| format!(" ({message})")).unwrap_or_default();
         match &self.overall {
             Some(overall) if !is_among(grade.verdict, overall) => {

@@ -2,35 +2,44 @@
 
 pub(super) mod expectation;
 mod formats;
+pub(super) mod generation;
 pub(super) mod growth;
 pub(super) mod saved_limits;
 pub(super) mod settings;
+mod settings_file;
 pub(super) mod time_limits;
 pub(super) mod unit_tests;
+pub(super) mod validation;
 
-use super::check::checker::Helper;
 use super::check::compare::Comparison;
+use super::check::helper::Helper;
+use super::check::validator::ValidatorArgs;
 use super::package::{Blob, Package, strip_extension};
 use super::report::LimitSource;
-use super::scoring::{CheckersSay, Group, Item, Points};
+use super::scoring::{CheckersSay, Group, Item, PartialCredit, Points};
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;
 use crate::model::limits::{Limits, TimeLimit};
 use crate::model::units::Bytes;
 use crate::toolchain::{CompileOptions, Language, UnitTest};
 use expectation::JurySubmission;
+use generation::Generation;
 use growth::GrowthCheck;
 use settings::{Origin, Settings};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use time_limits::{DerivedLimits, LimitRule};
 use unit_tests::{Suite, case_name, is_named_as_hidden};
+use validation::Validation;
 
-/// Test cases and the rules for judging them: a folder of pairs or of unit tests, a Kattis package or a Polygon package.
+/// Test cases and the rules for judging them: a folder of pairs or of unit tests, or a package of Kattis,
+/// Polygon, Hydro or FPS.
 pub struct Problem {
     pub(super) name: String,
     /// `None` for one that was never a file here.
     pub(super) path: Option<PathBuf>,
+    /// The files that it was read from, without any that are generated when it is judged.
+    pub(super) package: Package,
     /// In the order in which they run.
     pub(super) cases: Vec<Case>,
     pub(super) root: Group,
@@ -42,11 +51,17 @@ pub struct Problem {
     pub(super) derived_limits: DerivedLimits,
     pub(super) code_limit: Option<Bytes>,
     pub(super) checker: Option<Helper>,
+    /// These must accept an output too.
+    pub(super) further_checkers: Vec<Helper>,
     pub(super) interactor: Option<Helper>,
     pub(super) grader: Option<Helper>,
     /// Prints the inputs on which growth is measured.
     pub(super) generator: Option<Helper>,
     pub(super) checker_limits: Limits,
+    pub(super) validation: Validation,
+    pub(super) generation: Generation,
+    /// The folder in which a new pair of files is a case, if that would leave the other cases' scores as they are.
+    pub(super) folder_of_new_cases: Option<&'static str>,
     pub(super) suite: Option<Suite>,
     /// What cases of the kind [`CaseKind::Call`] call.
     pub(super) function: Option<String>,
@@ -81,7 +96,10 @@ pub(super) struct Case {
     pub args: Vec<String>,
     pub comparison: Comparison,
     pub checker_args: Vec<String>,
+    pub validator_args: ValidatorArgs,
+    pub answer_validator_args: ValidatorArgs,
     pub points: Points,
+    pub partial_credit: PartialCredit,
     pub time_limit: Option<TimeLimit>,
     pub memory_limit: Option<Bytes>,
 }
@@ -129,6 +147,8 @@ pub(super) struct LanguageRules {
 
 impl Problem {
     /// Reads a folder or a zip, with its `fuelgauge.toml` if it has one. Test data is read when it is judged.
+    ///
+    /// An FPS file is read too. Of a set with several problems, `set.xml#2` names the second.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, &Settings::default())
     }
@@ -136,12 +156,28 @@ impl Problem {
     /// Like [`Problem::open`], with settings that take the place of the problem's own. Their paths are the host's.
     pub fn open_with(path: impl AsRef<Path>, settings: &Settings) -> Result<Self> {
         let path = path.as_ref();
+        if let Some((name, member)) = formats::fps::find(path)? {
+            let mut problem = Problem::empty(name, Some(path.to_owned()));
+            let read = member.read_into(&mut problem).and_then(|()| settings.apply(&mut problem, Origin::Host));
+            return problem.named_in(read);
+        }
         let package = Package::open(path)?;
         // `.` and `..` have no name of their own, and no place beside them.
         let path = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let name = strip_extension(&name, "zip").unwrap_or(&name).to_owned();
         Self::read(Problem::empty(name, Some(path)), package, settings)
+    }
+
+    /// The path of each problem in an FPS set. Any other path stands for itself.
+    pub fn members(path: impl AsRef<Path>) -> Vec<PathBuf> {
+        formats::fps::members(path.as_ref()).unwrap_or_else(|| vec![path.as_ref().to_owned()])
+    }
+
+    /// A problem with no data, for [`Judge::stress`](super::Judge::stress).
+    pub fn without_cases(settings: &Settings) -> Result<Self> {
+        let case = InlineCase { name: "stress".into(), input: Vec::new(), answer: None, args: &[] };
+        Self::inline(InlineProblem { cases: vec![case], ..InlineProblem::default() }, settings)
     }
 
     #[cfg(feature = "server")]
@@ -203,10 +239,15 @@ impl Problem {
     }
 
     fn read(mut problem: Problem, package: Package, settings: &Settings) -> Result<Self> {
-        match formats::read(&mut problem, &package.unwrapped(|folder| folder == "data"), settings) {
-            Ok(()) => Ok(problem),
-            Err(error) => Err(Error::Input(format!("problem {:?}: {error}", problem.name))),
-        }
+        let package = package.unwrapped(|folder| folder == "data");
+        problem.package = package.clone();
+        let read = formats::read(&mut problem, &package, settings);
+        problem.named_in(read)
+    }
+
+    /// The problem if it was read, or else the error with the problem's name in it.
+    fn named_in(self, read: Result<()>) -> Result<Self> {
+        read.map_err(|error| Error::Input(format!("problem {:?}: {error}", self.name))).map(|()| self)
     }
 
     /// The name of its folder or zip.
@@ -242,6 +283,7 @@ impl Problem {
         Problem {
             name,
             path,
+            package: Package::default(),
             cases: Vec::new(),
             root: Group::named(""),
             is_scored: false,
@@ -251,10 +293,14 @@ impl Problem {
             derived_limits: DerivedLimits::default(),
             code_limit: None,
             checker: None,
+            further_checkers: Vec::new(),
             interactor: None,
             grader: None,
             generator: None,
             checker_limits,
+            validation: Validation::default(),
+            generation: Generation::default(),
+            folder_of_new_cases: None,
             suite: None,
             function: None,
             checks_memory: false,
@@ -270,6 +316,11 @@ impl Problem {
             jury: Vec::new(),
             notes: Vec::new(),
         }
+    }
+
+    /// Whether a run is judged by one output alone, with no dialogue and no further pass.
+    pub(super) fn judges_one_output(&self) -> bool {
+        self.interactor.is_none() && self.passes == 1
     }
 
     /// Adds a case, and gives its index.
@@ -297,7 +348,10 @@ impl Case {
             args: Vec::new(),
             comparison: Comparison::default(),
             checker_args: Vec::new(),
+            validator_args: ValidatorArgs::default(),
+            answer_validator_args: ValidatorArgs::default(),
             points: Points::fixed(1.0),
+            partial_credit: PartialCredit::default(),
             time_limit: None,
             memory_limit: None,
         }
@@ -315,7 +369,16 @@ impl Case {
     /// Equal for two cases that must give the same run, as when one is a link to the other.
     pub(super) fn identity(&self) -> String {
         let files: Vec<_> = self.files.iter().map(|(name, blob)| (name, blob.identity())).collect();
-        let data = (&self.kind, self.input.identity(), self.answer.as_ref().map(Blob::identity), files);
-        format!("{:?}", (data, &self.args, self.comparison, &self.checker_args, self.time_limit, self.memory_limit))
+        let data = (self.input.identity(), self.answer.as_ref().map(Blob::identity), files);
+        format!("{data:?}{}", self.rules())
+    }
+
+    /// All that decides a trial besides the case's files and the programs.
+    pub(super) fn rules(&self) -> String {
+        let limits = (self.time_limit, self.memory_limit);
+        // Cases that differ only in their worth can share a run, unless that decides what an award means.
+        let worth = self.points.full.filter(|_| self.partial_credit != PartialCredit::default());
+        let credit = (self.partial_credit, worth, self.points.say == CheckersSay::Ignored);
+        format!("{:?}", (&self.kind, &self.args, self.comparison, &self.checker_args, limits, credit))
     }
 }

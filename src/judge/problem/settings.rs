@@ -2,16 +2,16 @@
 
 use super::expectation::{covers, glob};
 use super::growth::GrowthSettings;
-use super::{Case, CaseKind, LanguageRules, Problem};
-use crate::judge::check::checker::{Helper, Protocol};
+use super::{Case, CaseKind, LanguageRules, Problem, settings_file};
+use crate::judge::check::checker::Protocol;
 use crate::judge::check::compare::{CompareMode, Comparison};
+use crate::judge::check::helper::Helper;
 use crate::judge::package::{Blob, Package};
 use crate::judge::report::LimitSource;
 use crate::judge::scoring::{CheckersSay, Points};
 use crate::model::amount::some_quantity;
 use crate::model::error::{During, Error, Result};
 use crate::model::limits::{ChosenLimits, Limits, with_limits};
-use crate::model::text::printable;
 use crate::sandbox::CostModel;
 use crate::toolchain::{CompileOptions, Language, Optimization, Toolchain};
 use serde::{Deserialize, Deserializer, de};
@@ -39,6 +39,8 @@ with_limits! {
         pub interactor: Option<PathBuf>,
         /// How those two are called. By default testlib's way if they include `testlib.h`, and otherwise Kattis's.
         pub protocol: Option<Protocol>,
+        /// A program that reads an input, and exits with 0 or 42 if that is valid.
+        pub validator: Option<PathBuf>,
         /// The submission also finds its input in a file of this name.
         pub input_file: Option<String>,
         /// The submission's output is the file of this name.
@@ -158,20 +160,15 @@ impl Origin<'_> {
 
     fn add_files(self, paths: &[PathBuf], to: &mut Package) -> Result<()> {
         for path in paths {
-            let added = self.files(path)?;
-            *to = to.iter().chain(added.iter()).map(|(name, blob)| (name.to_owned(), blob.clone())).collect();
+            *to = to.with(self.files(path)?.iter().map(|(name, blob)| (name.to_owned(), blob.clone())));
         }
         Ok(())
     }
 
     fn helper(self, path: &Path) -> Result<Helper> {
-        let name = path.display().to_string();
         match self {
             Origin::Package(package) => Helper::in_package(package, &inner_name(path)),
-            Origin::Host if path.is_dir() => Helper::new(&name, self.files(path)?),
-            Origin::Host => Helper::with_headers(&name, &Blob::on_disk(path), |header| {
-                Some(path.with_file_name(header)).filter(|path| path.is_file()).map(Blob::on_disk)
-            }),
+            Origin::Host => Helper::on_host(path),
         }
     }
 }
@@ -183,20 +180,14 @@ fn inner_name(path: &Path) -> String {
 
 impl Settings {
     pub(in crate::judge) fn read(package: &Package) -> Result<Self> {
-        let text = package.get(FILE).map_or(Ok(String::new()), Blob::text)?;
-        toml::from_str(&text).map_err(|error| {
-            let line = text[..error.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
-            let cause = error.message().lines().next().unwrap_or_default();
-            // The choices for a value help, but the list of every key is too long to.
-            let cause = if cause.starts_with("unknown field") { cause.split(", expected").next() } else { Some(cause) };
-            Error::Input(format!("{FILE}, line {line}: {}", printable(cause.unwrap_or_default())))
-        })
+        settings_file::parse(FILE, &package.get(FILE).map_or(Ok(String::new()), Blob::text)?)
     }
 
     /// The package's files that are named here, and so are no test data.
     pub(in crate::judge) fn paths(&self) -> Vec<String> {
         let of_languages = self.languages.values().flat_map(|it| it.before.iter().chain(&it.after).chain(&it.include));
-        let general = [&self.checker, &self.interactor, &self.before, &self.after].into_iter().flatten();
+        let general =
+            [&self.checker, &self.interactor, &self.validator, &self.before, &self.after].into_iter().flatten();
         let of_cases = self.cases.values().flat_map(|case| &case.files);
         let generator = self.growth.iter().flat_map(|growth| &growth.generator);
         general.chain(of_languages).chain(of_cases).chain(generator).map(|path| inner_name(path)).collect()
@@ -215,6 +206,12 @@ impl Settings {
         for (path, helper) in [(&self.checker, &mut problem.checker), (&self.interactor, &mut problem.interactor)] {
             *helper = path.as_ref().map(|path| origin.helper(path)).transpose()?.or(helper.take());
             helper.iter_mut().for_each(|helper| helper.protocol = self.protocol.unwrap_or(helper.protocol));
+        }
+        if self.checker.is_some() {
+            problem.further_checkers.clear();
+        }
+        if let Some(path) = &self.validator {
+            problem.validation.input_validators = vec![origin.helper(path)?.speaking(Protocol::Testlib)];
         }
         problem.input_file = self.input_file.clone().or(problem.input_file.take());
         problem.output_file = self.output_file.clone().or(problem.output_file.take());
@@ -287,6 +284,9 @@ impl Settings {
         }
         let worth = |points: Option<f64>, old: Points| Points { full: points.or(old.full), ..old };
         let has_time_limit = self.chosen_limits().time()?.is_some();
+        for probe in &mut problem.validation.probes {
+            probe.case.comparison = self.comparison(probe.case.comparison)?;
+        }
         for case in &mut problem.cases {
             case.comparison = self.comparison(case.comparison)?;
             let of_growth = self.growth.as_ref().filter(|_| matches!(case.kind, CaseKind::Growth(_)));

@@ -5,6 +5,7 @@ mod imports;
 mod notebook;
 mod numpy;
 mod packages;
+pub(super) mod setter_tools;
 mod snapshot;
 mod testing;
 

@@ -2,19 +2,14 @@
 
 use super::kattis_manifest::{Manifest, language};
 use super::keys::{Keys, plain_text};
-use super::{kattis_groups, kattis_labels};
-use crate::judge::check::checker::{Helper, Protocol};
-use crate::judge::check::compare::number;
-use crate::judge::handin::MAX_SOURCE;
-use crate::judge::package::{Blob, Package};
+use super::{domjudge, kattis_generators, kattis_groups, kattis_labels, kattis_programs};
+use crate::judge::package::Package;
 use crate::judge::problem::Problem;
 use crate::judge::problem::time_limits::LimitRule;
 use crate::judge::report::LimitSource;
 use crate::model::error::{Error, Result};
 use crate::model::limits::TimeLimit;
-use crate::model::text::printable;
 use crate::model::units::Bytes;
-use bstr::ByteSlice;
 use serde_json::{Map, Value};
 use std::time::Duration;
 
@@ -31,8 +26,21 @@ const DESCRIPTIVE: &[&str] = &[
     "embargo_until",
     "keywords",
     "libraries",
-    "allow_file_writing",
     "oj-lab-metadata",
+];
+/// The folders that can change a verdict, or what `verify` finds.
+const FOLDERS: &[&str] = &[
+    "data",
+    "submissions",
+    "include",
+    "generators",
+    "graders",
+    "output_validator",
+    "output_validators",
+    "input_validators",
+    "input_format_validators",
+    "answer_validators",
+    "static_validator",
 ];
 
 pub(super) fn read(problem: &mut Problem, package: &Package) -> Result<()> {
@@ -43,56 +51,67 @@ pub(super) fn read(problem: &mut Problem, package: &Package) -> Result<()> {
         ("2023-07-draft", false),
         ("2023-07", false),
         ("2025-09", false),
+        ("2025-09-draft", false),
         ("draft", false),
     ];
     let is_legacy = keys.choice("problem_format_version", &versions)?.unwrap_or(true);
-    let kinds = keys.words("type")?.unwrap_or_default();
-    let validation = keys.words("validation")?.unwrap_or_default();
+    let kinds = keys.keywords("type")?.unwrap_or_default();
+    let validation = keys.keywords("validation")?.unwrap_or_default();
     let known = ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
     match kinds.iter().chain(&validation).find(|word| !known.contains(&word.as_str())).map(String::as_str) {
         Some("submit-answer") => return Err(keys.error("a submit-answer problem has no program to measure")),
         Some(word) => return Err(keys.error(format!("{word:?} is no known type or validation"))),
         None => {}
     }
-    let is = |kind: &str| kinds.iter().chain(&validation).any(|word| word == kind);
+    let domjudge = domjudge::read(package, &mut problem.notes)?;
+    let is = |kind: &str| kinds.iter().chain(&validation).any(|word| word == kind) || domjudge.implied == Some(kind);
     problem.is_scored = is("scoring");
-    for key in ["grading", "scoring"] {
-        let mut scoring = keys.inner(key)?;
-        if scoring.choice("objective", &[("max", false), ("min", true)])? == Some(true) {
-            return Err(scoring.error("scores that are better when lower are not supported"));
-        }
-        scoring.pass_over(&["show_test_data_groups"]);
-        scoring.finish()?;
-    }
+    let mut rules = root_rules(keys.inner("grading")?)?;
+    rules.extend(root_rules(keys.inner("scoring")?)?);
     let mut manifest = Manifest {
         is_legacy,
         checker_gives_scores: is("score"),
         has_own_checker: false,
-        checker_flags: keys.words("validator_flags")?.unwrap_or_default(),
+        checker_flags: keys.words("validator_flags")?.unwrap_or(domjudge.checker_flags.clone()),
+        root_rules: rules,
         constants: constants(keys.take("constants")?.unwrap_or_default()),
     };
-    let languages = keys.words("languages")?.filter(|codes| codes != &["all"]);
+    let languages = keys.keywords("languages")?.filter(|codes| codes != &["all"]);
     problem.allowed_languages = languages.map(|codes| codes.iter().filter_map(|code| language(code)).collect());
     read_limits(problem, keys.inner("limits")?, is_legacy, is("multi-pass"))?;
+    if keys.truth("allow_file_writing")? == Some(false) {
+        problem.notes.push("allow_file_writing: false is not honoured; a run may write in its own folder".into());
+    }
     keys.pass_over(DESCRIPTIVE);
     keys.finish_with_notes(&mut problem.notes)?;
-    read_stated_time(problem, package)?;
+    domjudge.apply_limits(problem);
+    note_folders(problem, package);
 
     let wants_checker = is("custom") || is("interactive") || is("multi-pass");
-    let checker = program(package, &["output_validator", "output_validators"], &manifest)?;
-    if checker.is_some() && is_legacy && !wants_checker {
+    let mut checkers = kattis_programs::output_validators(package, &manifest);
+    if !checkers.is_empty() && is_legacy && !wants_checker {
+        checkers.clear();
         problem
             .notes
             .push("the output validator was passed over, since problem.yaml lacks `validation: custom`".into());
     }
-    let checker = checker.filter(|_| wants_checker || !is_legacy);
-    manifest.has_own_checker = checker.is_some();
-    *(if is("interactive") { &mut problem.interactor } else { &mut problem.checker }) = checker;
-    problem.grader = program(package, &["graders"], &manifest)?;
+    if is("interactive") && checkers.len() > 1 {
+        return Err(Error::Input("an interactive problem can have only one output validator".into()));
+    }
+    manifest.has_own_checker = !checkers.is_empty();
+    let mut checkers = checkers.into_iter();
+    *(if is("interactive") { &mut problem.interactor } else { &mut problem.checker }) = checkers.next();
+    problem.further_checkers = checkers.collect();
+    problem.grader = kattis_programs::whole_folder(package, "graders", &manifest);
+    kattis_programs::read_validators(problem, package, &manifest)?;
+    let package = &kattis_generators::read(problem, package, &manifest, is("interactive") || is("multi-pass"))?;
     kattis_groups::read(problem, package, &manifest)?;
     if wants_checker && !manifest.has_own_checker && !problem.cases.is_empty() {
-        return Err(Error::Input("problem.yaml asks for an output validator, and there is none".into()));
+        return Err(Error::Input(
+            domjudge.missing_program.unwrap_or("problem.yaml asks for an output validator, and there is none".into()),
+        ));
     }
+    problem.folder_of_new_cases = (!problem.is_scored).then_some("data/secret");
     let included = package.folder("include");
     for (&own, rules) in &mut problem.languages {
         let folder = included.children().into_iter().rfind(|code| language(code) == Some(own));
@@ -145,40 +164,38 @@ fn read_limits(problem: &mut Problem, mut keys: Keys, is_legacy: bool, is_multi_
     keys.finish()
 }
 
-/// From `.timelimit`, or from DOMjudge's own file.
-fn read_stated_time(problem: &mut Problem, package: &Package) -> Result<()> {
-    const DOMJUDGE: &str = "domjudge-problem.ini";
-    let text = |name| package.get(name).map(Blob::text).transpose();
-    let mut stated = text(".timelimit")?.map(|text| (".timelimit", text));
-    for line in text(DOMJUDGE)?.unwrap_or_default().lines() {
-        match line.split_once('=').map(|(key, value)| (key.trim(), value.trim().trim_matches(['\'', '"']))) {
-            Some(("timelimit", value)) => stated = Some((DOMJUDGE, value.to_owned())),
-            Some((key @ ("special_run" | "special_compare"), value)) if !value.is_empty() => {
-                return Err(Error::Input(format!(
-                    "{DOMJUDGE}: {key} names a program on a DOMjudge server, not in the package"
-                )));
-            }
-            _ => {}
-        }
+/// The keys of `grading`, with the words that they have had since.
+fn root_rules(mut keys: Keys) -> Result<Map<String, Value>> {
+    let ways = [
+        ("first_error", "break"),
+        ("break", "break"),
+        ("grade", "continue"),
+        ("worst_error", "continue"),
+        ("continue", "continue"),
+    ];
+    let mut rules = Map::new();
+    rules.extend(keys.choice("on_reject", &ways)?.map(|way| ("on_reject".to_owned(), way.into())));
+    for key in ["accept_score", "reject_score", "range"] {
+        rules.extend(keys.take(key)?.map(|value| (key.to_owned(), value)));
     }
-    if let Some((file, text)) = stated.filter(|_| problem.stated_time.is_none()) {
-        let seconds = number(text.trim().as_bytes()).filter(|seconds| *seconds > 0.0 && *seconds < 1e9);
-        let seconds = seconds
-            .ok_or_else(|| Error::Input(format!("{file}: {:?} is no time in seconds", printable(text.trim()))))?;
-        problem.stated_time = Some((TimeLimit::Time(Duration::from_secs_f64(seconds)), LimitSource::Package));
+    if keys.choice("objective", &[("max", false), ("min", true)])? == Some(true) {
+        return Err(keys.error("scores that are better when lower are not supported"));
     }
-    Ok(())
+    keys.pass_over(&["show_test_data_groups"]);
+    keys.finish().map(|()| rules)
 }
 
-/// The one program in the first of these folders that is there.
-fn program(package: &Package, folders: &[&str], manifest: &Manifest) -> Result<Option<Helper>> {
-    let Some(folder) = folders.iter().find(|folder| package.has_folder(folder)) else { return Ok(None) };
-    let files = manifest.with_constants(package.folder(folder));
-    // testlib's header has a form for Kattis, which keeps its name. Only that form has this code.
-    let mut helper = Helper::new(folder, files)?;
-    let speaks_kattis = |blob: &Blob| blob.read(MAX_SOURCE).is_ok_and(|text| text.contains_str("judgemessage.txt"));
-    if helper.files.iter().any(|(_, blob)| speaks_kattis(blob)) {
-        helper.protocol = Protocol::Kattis;
+/// A misspelled folder would otherwise leave a package without a part of its rules, and nobody the wiser.
+fn note_folders(problem: &mut Problem, package: &Package) {
+    for folder in package.children().into_iter().filter(|it| package.has_folder(it) && !FOLDERS.contains(&it.as_str()))
+    {
+        let meant =
+            FOLDERS.iter().find(|known| strsim::damerau_levenshtein(known, &folder.to_lowercase()) <= known.len() / 6);
+        problem.notes.extend(meant.map(|meant| format!("the folder {folder} was passed over; is it {meant}?")));
     }
-    Ok(Some(helper))
+    if package.has_folder("static_validator") {
+        problem
+            .notes
+            .push("static_validator is not run, so a submission that it would reject is judged as any other".into());
+    }
 }

@@ -1,9 +1,11 @@
 //! The `data` folder of a Kattis package: its groups, their settings and their cases.
 
 use super::kattis_manifest::Manifest;
-use super::keys::Keys;
-use crate::judge::check::compare::{Comparison, number};
+use super::keys::{Keys, number_in, plain_text, words_in};
+use crate::judge::check::compare::Comparison;
+use crate::judge::check::validator::ValidatorArgs;
 use crate::judge::package::{Package, strip_extension};
+use crate::judge::problem::validation::{Probe, Subject};
 use crate::judge::problem::{Case, Problem};
 use crate::judge::scoring::{CheckersSay, Group, Item, Points, ScoreRule, VerdictRule};
 use crate::model::error::{Error, Result};
@@ -11,17 +13,12 @@ use crate::model::text::decode;
 use serde_json::Value;
 
 const MAX_DEPTH: usize = 32;
-const WITHOUT_EFFECT: &[&str] = &[
-    "input_validator",
-    "input_validator_flags",
-    "input_validator_args",
-    "input_visualizer_args",
-    "output_visualizer_args",
-    "static_validator_args",
-    "full_feedback",
-    "hint",
-    "description",
-];
+const WITHOUT_EFFECT: &[&str] =
+    &["input_visualizer_args", "output_visualizer_args", "static_validator_args", "hint", "description"];
+/// The folders in `data` that test the package's own programs, by their names without a plural's `s`.
+const PROBES: &[&str] = &["invalid_input", "invalid_answer", "invalid_output", "valid_output", "bad", "testcase_bad"];
+/// BAPCtools keeps its own trials in these.
+const NOT_JUDGED: &[&str] = &["fuzz", "testing_tool_test"];
 const AGGREGATIONS: &[(&str, ScoreRule)] =
     &[("sum", ScoreRule::Sum), ("min", ScoreRule::Least), ("pass-fail", ScoreRule::AllOrNothing)];
 
@@ -30,6 +27,9 @@ const AGGREGATIONS: &[(&str, ScoreRule)] =
 struct Inherited {
     args: Vec<String>,
     checker_args: Vec<String>,
+    validator_args: ValidatorArgs,
+    answer_validator_args: ValidatorArgs,
+    has_full_feedback: Option<bool>,
     continues: bool,
     has_own_grader: bool,
     grader_flags: Vec<String>,
@@ -51,7 +51,9 @@ pub(super) fn read(problem: &mut Problem, package: &Package, manifest: &Manifest
     let has_legacy_key =
         |text: String| ["grader_flags", "accept_score", "on_reject"].iter().any(|key| text.contains(key));
     let mut legacy_files = data.iter().filter(|(name, _)| name.ends_with("testdata.yaml"));
-    let grades_as_legacy = manifest.is_legacy || legacy_files.any(|(_, blob)| blob.text().is_ok_and(has_legacy_key));
+    let grades_as_legacy = manifest.is_legacy
+        || !manifest.root_rules.is_empty()
+        || legacy_files.any(|(_, blob)| blob.text().is_ok_and(has_legacy_key));
     let mut reader = Reader { problem, package, manifest, grades_as_legacy };
     reader.problem.root = reader.group("", &data, Inherited::default())?;
     let groups = problem.root.all();
@@ -74,6 +76,9 @@ impl Reader<'_> {
         let inner_name = |child: &str| if name.is_empty() { child.to_owned() } else { format!("{name}/{child}") };
         let file = ["test_group.yaml", "testdata.yaml"].into_iter().find(|file| files.get(file).is_some());
         let mut keys = self.keys(&inner_name(file.unwrap_or("test_group.yaml")))?;
+        if name.is_empty() {
+            keys.fall_back_on(&self.manifest.root_rules);
+        }
         read_arguments(&mut keys, &mut inherited)?;
         let mut group = Group::named(name);
         let mut points = None;
@@ -86,24 +91,15 @@ impl Reader<'_> {
         keys.finish()?;
 
         let mut children = files.children();
-        children.retain(|child| {
-            !name.is_empty()
-                || ![
-                    "invalid_input",
-                    "invalid_inputs",
-                    "invalid_output",
-                    "invalid_outputs",
-                    "valid_output",
-                    "valid_outputs",
-                    "testcase_bad",
-                    "bad",
-                ]
-                .contains(&child.as_str())
-        });
         children.sort_by_cached_key(|child| strip_extension(child, "in").unwrap_or(child).to_owned());
         for child in children {
             if files.has_folder(&child) {
+                if name.is_empty() && PROBES.contains(&child.trim_end_matches('s')) {
+                    self.probes(&child, &files.folder(&child), inherited.clone())?;
+                    continue;
+                }
                 if child.ends_with(".files")
+                    || (name.is_empty() && NOT_JUDGED.contains(&child.as_str()))
                     || (name == "sample" && ["statement", "download"].contains(&child.as_str()))
                 {
                     continue;
@@ -119,6 +115,14 @@ impl Reader<'_> {
                 }
             } else if let Some(stem) = strip_extension(&child, "in") {
                 let case = self.case(&inner_name(stem), stem, files, inherited.clone())?;
+                // What a sample shows as its output must be right. In a dialogue there is none to show.
+                let shown = ["out", "ans.statement", "ans"]
+                    .iter()
+                    .find_map(|extension| files.get(&format!("{stem}.{extension}")));
+                if let Some(output) = shown.filter(|_| name == "sample" && self.problem.judges_one_output()) {
+                    let subject = Subject::Output(output.clone());
+                    self.problem.validation.probes.push(Probe { case: case.clone(), subject, is_valid: true });
+                }
                 group.items.push(Item::Case(self.problem.add(Case { points: points.unwrap_or(case.points), ..case })));
             } else {
                 files.get(&child).map_or(Ok(()), |blob| blob.check())?;
@@ -128,6 +132,25 @@ impl Reader<'_> {
             self.share_out_score(&mut group)?;
         }
         Ok(group)
+    }
+
+    fn probes(&mut self, folder: &str, files: &Package, mut inherited: Inherited) -> Result<()> {
+        let file = ["test_group.yaml", "testdata.yaml"].into_iter().find(|file| files.get(file).is_some());
+        read_arguments(&mut self.keys(&format!("{folder}/{}", file.unwrap_or("test_group.yaml")))?, &mut inherited)?;
+        for stem in files.iter().filter_map(|(file, _)| strip_extension(file, "in")) {
+            let case = self.case(&format!("{folder}/{stem}"), stem, files, inherited.clone())?;
+            let subject = match (folder.trim_end_matches('s'), files.get(&format!("{stem}.out"))) {
+                ("invalid_output" | "valid_output", Some(output)) => Subject::Output(output.clone()),
+                ("invalid_output" | "valid_output", None) => {
+                    self.problem.notes.push(format!("data/{} has no .out, and was passed over", case.name));
+                    continue;
+                }
+                ("invalid_answer" | "bad", _) if case.answer.is_some() => Subject::Answer,
+                _ => Subject::Input,
+            };
+            self.problem.validation.probes.push(Probe { case, subject, is_valid: folder.starts_with("valid") });
+        }
+        Ok(())
     }
 
     fn is_mere_folder(&self, group: &Group) -> bool {
@@ -154,6 +177,9 @@ impl Reader<'_> {
         [Some(input), answer].into_iter().flatten().try_for_each(|blob| blob.check())?;
         let mut case = Case::new(name, input, answer);
         case.args = inherited.args;
+        case.validator_args = inherited.validator_args;
+        case.answer_validator_args = inherited.answer_validator_args;
+        case.is_hidden = !inherited.has_full_feedback.unwrap_or(name.to_lowercase().starts_with("sample/"));
         case.files = files.folder(&format!("{stem}.files"));
         case.files.check_links()?;
         case.checker_args = [self.manifest.checker_flags.clone(), inherited.checker_args].concat();
@@ -169,13 +195,8 @@ impl Reader<'_> {
         own.has_own_grader =
             keys.choice("grading", &[("default", false), ("custom", true)])?.unwrap_or(own.has_own_grader);
         own.grader_flags = keys.words("grader_flags")?.unwrap_or(std::mem::take(&mut own.grader_flags));
-        let mut score = |key| match keys.words(key)?.as_deref() {
-            None => Ok(None),
-            Some([word]) if number(word.as_bytes()).is_some_and(f64::is_finite) => Ok(number(word.as_bytes())),
-            Some(_) => Err(keys.error(format!("{key} should be a number"))),
-        };
-        own.accept_score = score("accept_score")?.or(own.accept_score);
-        own.reject_score = score("reject_score")?.unwrap_or(own.reject_score);
+        own.accept_score = keys.number("accept_score")?.or(own.accept_score);
+        own.reject_score = keys.number("reject_score")?.unwrap_or(own.reject_score);
         own.most = match keys.words("range")?.as_deref() {
             None => own.most,
             Some([_, most]) if most.parse::<f64>().is_ok() => most.parse().ok().filter(|most: &f64| most.is_finite()),
@@ -190,8 +211,8 @@ impl Reader<'_> {
         }
         group.grader_args = own.has_own_grader.then(|| own.grader_flags.clone());
         for flag in own.grader_flags.iter().filter(|_| !own.has_own_grader) {
-            match flag.as_str() {
-                "worst_error" => group.verdict_rule = VerdictRule::WorstError,
+            match flag.to_lowercase().as_str() {
+                "worst_error" | "no_errors" => group.verdict_rule = VerdictRule::WorstError,
                 "first_error" => group.verdict_rule = VerdictRule::FirstError,
                 "always_accept" => group.verdict_rule = VerdictRule::AlwaysAccept,
                 "sum" => group.score_rule = ScoreRule::Sum,
@@ -223,7 +244,7 @@ impl Reader<'_> {
         let requires = keys.take::<Value>("require_pass")?.or(draft.take("require_pass")?);
         draft.finish()?;
         let names = requires.map(|names| names.as_array().cloned().unwrap_or_else(|| vec![names])).unwrap_or_default();
-        group.requires = names.iter().map(super::keys::plain_text).collect();
+        group.requires = names.iter().map(|name| plain_text(name).trim().to_owned()).collect();
         let is_secret = group.name == "secret";
         if !self.problem.is_scored {
             group.stops_at_failure = true;
@@ -234,9 +255,9 @@ impl Reader<'_> {
             group.stops_at_failure = group.score_rule != ScoreRule::Sum;
             group.max_score = match most {
                 None => is_secret.then_some(100.0),
-                Some(word) if word == "unbounded" => None,
+                Some(word) if plain_text(&word).trim().eq_ignore_ascii_case("unbounded") => None,
                 Some(most) => Some(
-                    most.as_f64()
+                    number_in(&most)
                         .filter(|most| *most >= 0.0)
                         .ok_or_else(|| keys.error("max_score should be a number, or unbounded"))?,
                 ),
@@ -280,7 +301,24 @@ impl Reader<'_> {
 
 fn read_arguments(keys: &mut Keys, own: &mut Inherited) -> Result<()> {
     own.args = keys.words("args")?.unwrap_or(std::mem::take(&mut own.args));
-    let checker_args = keys.words("output_validator_args")?.or(keys.words("output_validator_flags")?);
+    own.has_full_feedback = keys.truth("full_feedback")?.or(own.has_full_feedback);
+    for key in ["input_validator", "input_validator_flags", "input_validator_args"] {
+        own.validator_args = keys.take(key)?.map(validator_args).unwrap_or(std::mem::take(&mut own.validator_args));
+    }
+    let of_answers = keys.take("answer_validator_args")?.map(validator_args);
+    own.answer_validator_args = of_answers.unwrap_or(std::mem::take(&mut own.answer_validator_args));
+    let checker_args = keys.take::<Value>("output_validator_args")?.or(keys.take("output_validator_flags")?);
+    let checker_args = checker_args.map(|value| words_in(value.get("flags").unwrap_or(&value)));
     own.checker_args = checker_args.unwrap_or(std::mem::take(&mut own.checker_args));
     Ok(())
+}
+
+/// Words for every validator, a mapping from validators' names to words, or the legacy `name` and `flags`.
+fn validator_args(value: Value) -> ValidatorArgs {
+    let by_name = match (value.as_object(), value.get("name")) {
+        (None, _) => return ValidatorArgs { of_all: words_in(&value), ..ValidatorArgs::default() },
+        (Some(_), Some(name)) => [(plain_text(name), value.get("flags").map(words_in).unwrap_or_default())].into(),
+        (Some(all), None) => all.iter().map(|(name, words)| (name.clone(), words_in(words))).collect(),
+    };
+    ValidatorArgs { by_name, ..ValidatorArgs::default() }
 }

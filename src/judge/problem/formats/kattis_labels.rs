@@ -1,7 +1,7 @@
 //! The `submissions` folder of a Kattis package, and what is expected of each.
 
 use super::kattis_manifest::{Manifest, language};
-use super::keys::Keys;
+use super::keys::{Keys, number_in, plain_text};
 use crate::judge::handin::{Handin, MAX_SOURCE};
 use crate::judge::package::{Package, strip_extension};
 use crate::judge::problem::Problem;
@@ -31,6 +31,9 @@ pub(super) fn read(problem: &mut Problem, package: &Package, manifest: &Manifest
     let mut unknown = BTreeSet::new();
     for (label, mut handin) in handins(problem, package) {
         handin.files = manifest.with_constants(handin.files);
+        if ["build", "run"].iter().any(|script| handin.files.get(script).is_some()) {
+            problem.notes.push(format!("submissions/{}: its `build` or `run` script is not run", handin.id));
+        }
         let in_source = expected_in_source(&handin);
         let is_legacy_score = problem.is_scored && problem.root.reject_score.is_some();
         let mut usual = match manifest.is_legacy || is_legacy_score {
@@ -140,22 +143,34 @@ fn expected_in_source(handin: &Handin) -> Option<Expectation> {
     })
 }
 
+fn verdicts(keys: &mut Keys, key: &'static str) -> Result<Option<Vec<Verdict>>> {
+    let codes = keys.words(key)?;
+    let read = |code: &String| {
+        Verdict::of_code(&code.trim().to_uppercase())
+            .ok_or_else(|| keys.error(format!("{key}: {code:?} is no verdict")))
+    };
+    codes.map(|codes| codes.iter().map(read).collect()).transpose()
+}
+
 fn expectation(keys: &mut Keys, base: Expectation) -> Result<Expectation> {
     let score = match keys.take::<Value>("score")? {
         None => None,
         Some(value) => {
-            let range = value.as_f64().map(|score| (score, score)).or(serde_json::from_value(value).ok());
+            let range = match value.as_array().map(Vec::as_slice) {
+                Some([least, most]) => number_in(least).zip(number_in(most)),
+                _ => number_in(&value).map(|score| (score, score)),
+            };
             Some(range.ok_or_else(|| keys.error("score should be a number, or a list of two"))?)
         }
     };
-    let permitted = keys.take::<Vec<Verdict>>("permitted")?;
-    let required = keys.take::<Vec<Verdict>>("required")?;
+    let permitted = verdicts(keys, "permitted")?;
+    let required = verdicts(keys, "required")?;
     let is_changed = permitted.is_some() || required.is_some();
     let mut own = Expectation {
         permitted: permitted.or(base.permitted),
         required: required.or(base.required),
         score: score.or(base.score),
-        message: keys.take("message")?,
+        message: keys.take("message")?.as_ref().map(plain_text),
         overall: base.overall.filter(|_| !is_changed),
         ..base
     };

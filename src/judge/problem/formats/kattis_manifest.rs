@@ -4,6 +4,7 @@ use crate::judge::handin::MAX_SOURCE;
 use crate::judge::package::{Blob, Package};
 use crate::toolchain::{Language, is_code};
 use bstr::ByteSlice;
+use serde_json::{Map, Value};
 
 /// What `problem.yaml` says that the other files are read by.
 pub(super) struct Manifest {
@@ -11,6 +12,8 @@ pub(super) struct Manifest {
     pub checker_gives_scores: bool,
     pub has_own_checker: bool,
     pub checker_flags: Vec<String>,
+    /// The first form of the format had the rules of `data/testdata.yaml` here.
+    pub root_rules: Map<String, Value>,
     /// Each `{{name}}`, and what takes its place.
     pub constants: Vec<(String, String)>,
 }
@@ -21,8 +24,9 @@ impl Manifest {
     }
 
     pub(super) fn with_constants(&self, files: Package) -> Package {
-        let filled = |name: &str, blob: &Blob| match (!self.constants.is_empty() && is_code(name))
-            .then(|| blob.read(MAX_SOURCE))
+        let filled = |name: &str, blob: &Blob| match (!self.constants.is_empty()
+            && (is_code(name) || name.ends_with(".ctd")))
+        .then(|| blob.read(MAX_SOURCE))
         {
             Some(Ok(text)) => Blob::in_memory(self.fill_in(text)),
             _ => blob.clone(),
@@ -33,5 +37,5 @@ impl Manifest {
 
 /// From a code in the format's table of languages.
 pub(super) fn language(code: &str) -> Option<Language> {
-    code.trim_end_matches("gmp").trim_end_matches("numpy").parse().ok()
+    code.trim().to_lowercase().trim_end_matches("gmp").trim_end_matches("numpy").parse().ok()
 }

@@ -1,6 +1,7 @@
 //! A YAML mapping whose keys are taken one by one, so that those left over can be named.
 
 use crate::judge::package::Package;
+use crate::judge::problem::settings_file::plain_key;
 use crate::model::error::{Error, Result};
 use crate::model::text::printable;
 use serde::de::DeserializeOwned;
@@ -44,8 +45,42 @@ impl Keys {
 
     pub(super) fn take<T: DeserializeOwned>(&mut self, key: &'static str) -> Result<Option<T>> {
         self.asked.push(key);
-        let value = self.left.remove(key).unwrap_or_default();
+        let value = self.remove(key).unwrap_or_default();
         serde_json::from_value(value).map_err(|error| self.error(format!("{key}: {error}")))
+    }
+
+    /// A key may be in any letter case, and have spaces around it.
+    fn remove(&mut self, key: &str) -> Option<Value> {
+        let spelled = self.left.keys().find(|spelled| plain_key(spelled) == plain_key(key))?.clone();
+        self.left.remove(&spelled)
+    }
+
+    /// Gives each key that is missing the value that `others` have for it.
+    pub(super) fn fall_back_on(&mut self, others: &Map<String, Value>) {
+        for (key, value) in others {
+            let own = self.remove(key);
+            self.left.insert(key.clone(), own.unwrap_or_else(|| value.clone()));
+        }
+    }
+
+    /// The items of a list. Any other value is a list of one.
+    pub(super) fn list(&mut self, key: &'static str) -> Result<Vec<Value>> {
+        Ok(self
+            .take(key)?
+            .map_or(Vec::new(), |value| if let Value::Array(items) = value { items } else { vec![value] }))
+    }
+
+    pub(super) fn text(&mut self, key: &'static str) -> Result<Option<String>> {
+        Ok(self.take(key)?.as_ref().map(plain_text))
+    }
+
+    pub(super) fn truth(&mut self, key: &'static str) -> Result<Option<bool>> {
+        self.choice(key, &[("true", true), ("false", false)])
+    }
+
+    pub(super) fn number(&mut self, key: &'static str) -> Result<Option<f64>> {
+        let read = |value| number_in(&value).ok_or_else(|| format!("{key} should be a number"));
+        self.take::<Value>(key)?.map(read).transpose().map_err(|cause| self.error(cause))
     }
 
     pub(super) fn inner(&mut self, key: &'static str) -> Result<Keys> {
@@ -54,21 +89,23 @@ impl Keys {
 
     /// From a list, or from a text with spaces between them.
     pub(super) fn words(&mut self, key: &'static str) -> Result<Option<Vec<String>>> {
-        Ok(self.take(key)?.map(|value| match value {
-            Value::Array(items) => items.iter().map(plain_text).collect(),
-            other => plain_text(&other).split_whitespace().map(str::to_owned).collect(),
-        }))
+        Ok(self.take(key)?.as_ref().map(words_in))
+    }
+
+    /// Like [`Keys::words`], for words of the format's own.
+    pub(super) fn keywords(&mut self, key: &'static str) -> Result<Option<Vec<String>>> {
+        Ok(self.words(key)?.map(|words| words.iter().map(|word| word.trim().to_lowercase()).collect()))
     }
 
     pub(super) fn choice<T: Copy>(&mut self, key: &'static str, choices: &[(&str, T)]) -> Result<Option<T>> {
         let Some(word) = self.take::<Value>(key)?.as_ref().map(plain_text) else { return Ok(None) };
         let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
-        let found = choices.iter().find(|(name, _)| *name == word).map(|(_, value)| Some(*value));
+        let found = choices.iter().find(|(name, _)| plain_key(name) == plain_key(&word)).map(|(_, value)| Some(*value));
         found.ok_or_else(|| self.error(format!("{key} is {word:?}, and should be one of {}", names.join(", "))))
     }
 
     pub(super) fn positive(&mut self, key: &'static str) -> Result<Option<f64>> {
-        match self.take::<f64>(key)? {
+        match self.number(key)? {
             Some(value) if !(value > 0.0 && value < 1e9) => Err(self.error(format!("{key} cannot be {value}"))),
             value => Ok(value),
         }
@@ -76,7 +113,7 @@ impl Keys {
 
     /// For keys that change no verdict.
     pub(super) fn pass_over(&mut self, keys: &[&str]) {
-        keys.iter().for_each(|key| _ = self.left.remove(*key));
+        keys.iter().for_each(|key| _ = self.remove(key));
     }
 
     pub(super) fn take_rest(&mut self) -> Map<String, Value> {
@@ -93,7 +130,7 @@ impl Keys {
     pub(super) fn finish_with_notes(self, notes: &mut Vec<String>) -> Result<()> {
         const MATTERS: [&str; 5] = ["limit", "toleran", "validat", "memory", "scor"];
         for key in self.left.keys() {
-            if self.nearest(key).is_some() || MATTERS.iter().any(|part| key.contains(part)) {
+            if self.nearest(key).is_some() || MATTERS.iter().any(|part| key.to_lowercase().contains(part)) {
                 return Err(self.unknown(key));
             }
             notes.push(format!("{}: the unknown key {key:?} was passed over", self.place));
@@ -116,4 +153,16 @@ impl Keys {
 
 pub(super) fn plain_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+pub(super) fn words_in(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(items) => items.iter().map(plain_text).collect(),
+        other => plain_text(other).split_whitespace().map(str::to_owned).collect(),
+    }
+}
+
+/// It may be in quotes.
+pub(super) fn number_in(value: &Value) -> Option<f64> {
+    plain_text(value).trim().parse().ok().filter(|number: &f64| number.is_finite())
 }

@@ -1,12 +1,19 @@
 //! Readers of each format into a [`Problem`].
 
+mod domjudge;
+pub(super) mod fps;
+mod hydro;
 mod kattis;
+mod kattis_generators;
 mod kattis_groups;
 mod kattis_labels;
 mod kattis_manifest;
+mod kattis_programs;
 mod keys;
 mod plain;
 mod polygon;
+mod polygon_labels;
+mod polygon_xml;
 
 use super::settings::{Origin, Settings};
 use super::unit_tests::{Suite, is_named_as_hidden};
@@ -16,20 +23,17 @@ use crate::model::error::{Error, Result};
 
 pub(super) fn read(problem: &mut Problem, package: &Package, overrides: &Settings) -> Result<()> {
     let own = Settings::read(package)?;
-    let mut is_package = true;
     if let Some(description) = package.get("problem.xml") {
         polygon::read(problem, package, description)?;
+    } else if let Some(data) = hydro::test_data(package) {
+        hydro::read(problem, &data)?;
+        kattis_labels::read_folders(problem, package);
     } else if package.get("problem.yaml").is_some()
         || ["data/secret", "data/sample"].iter().any(|it| package.has_folder(it))
     {
         kattis::read(problem, package)?;
     } else {
-        is_package = false;
         read_folder(problem, package, &own, overrides)?;
-    }
-    for case in problem.cases.iter_mut().filter(|case| case.test().is_none()) {
-        case.is_hidden =
-            if is_package { !case.name.to_lowercase().starts_with("sample/") } else { is_named_as_hidden(&case.name) };
     }
     own.apply(problem, Origin::Package(package))?;
     overrides.apply(problem, Origin::Host)?;
@@ -72,6 +76,8 @@ fn read_folder(problem: &mut Problem, package: &Package, own: &Settings, overrid
     };
     if suite.is_none() || has_answers {
         pairs?.add_to(problem);
+        problem.cases.iter_mut().for_each(|case| case.is_hidden = is_named_as_hidden(&case.name));
+        problem.folder_of_new_cases = Some("");
     }
     match suite {
         Some(suite) => {

@@ -1,260 +1,216 @@
 //! Polygon packages, as `problem.xml` describes them.
 
-use crate::judge::check::checker::{Helper, Protocol};
-use crate::judge::handin::Handin;
+use super::polygon_labels;
+use super::polygon_xml::{Assets, Description, Program, Resource, Test, TestSet, is, items, numbered};
+use crate::judge::check::checker::Protocol;
+use crate::judge::check::helper::Helper;
 use crate::judge::package::{Blob, Package, base_name};
-use crate::judge::problem::expectation::{Expectation, JurySubmission};
+use crate::judge::problem::generation::{AnswerSource, Command, INPUT, Place, Recipe};
 use crate::judge::problem::time_limits::LimitRule;
+use crate::judge::problem::validation::{Probe, Subject};
 use crate::judge::problem::{Case, Problem};
 use crate::judge::report::LimitSource;
-use crate::judge::report::Verdict::{Accepted, MemoryLimit, RuntimeError, TimeLimit, WrongAnswer};
-use crate::judge::scoring::{CheckersSay, Group, Item, Points, ScoreRule};
+use crate::judge::scoring::{AwardScale, CheckersSay, Group, Item, Points, ScoreRule, in_order_of_requirements};
 use crate::model::error::{Error, Result};
+use crate::model::limits::TimeLimit;
 use crate::model::text::printable;
 use crate::model::units::Bytes;
 use crate::toolchain::Language;
-use serde::Deserialize;
 use std::time::Duration;
 
-/// An element whose children are all of one kind.
-#[derive(Deserialize)]
-struct List<T> {
-    #[serde(rename = "$value", default = "Vec::new")]
-    items: Vec<T>,
-}
-
-fn items<T>(list: &Option<List<T>>) -> &[T] {
-    list.as_ref().map_or(&[], |list| &list.items)
-}
-
-#[derive(Deserialize)]
-struct Description {
-    judging: Judging,
-    files: Option<FileLists>,
-    assets: Option<Assets>,
-}
-
-#[derive(Deserialize)]
-struct Judging {
-    #[serde(rename = "@input-file", default)]
-    input_file: String,
-    #[serde(rename = "@output-file", default)]
-    output_file: String,
-    #[serde(rename = "@run-count")]
-    run_count: Option<u32>,
-    testset: Vec<TestSet>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-struct TestSet {
-    #[serde(rename = "@name", default)]
-    name: String,
-    time_limit: u64,
-    memory_limit: u64,
-    test_count: Option<usize>,
-    input_path_pattern: String,
-    answer_path_pattern: String,
-    tests: Option<List<Test>>,
-    groups: Option<List<TestGroup>>,
-}
-
-#[derive(Default, Deserialize)]
-struct Test {
-    #[serde(rename = "@group")]
-    group: Option<String>,
-    #[serde(rename = "@points")]
-    points: Option<f64>,
-}
-
-#[derive(Deserialize)]
-struct TestGroup {
-    #[serde(rename = "@name")]
-    name: String,
-    #[serde(rename = "@points")]
-    points: Option<f64>,
-    #[serde(rename = "@points-policy", default)]
-    policy: String,
-    dependencies: Option<List<Dependency>>,
-}
-
-#[derive(Deserialize)]
-struct Dependency {
-    #[serde(rename = "@group")]
-    group: String,
-}
-
-#[derive(Deserialize)]
-struct FileLists {
-    resources: Option<List<Resource>>,
-}
-
-#[derive(Deserialize)]
-struct Resource {
-    #[serde(rename = "@path")]
-    path: String,
-    /// Such as `cpp.*`, for a grader that is built with the solutions in those languages.
-    #[serde(rename = "@for-types")]
-    for_types: Option<String>,
-    assets: Option<List<Asset>>,
-}
-
-#[derive(Deserialize)]
-struct Asset {
-    #[serde(rename = "@name")]
-    name: String,
-}
-
-#[derive(Default, Deserialize)]
-struct Assets {
-    checker: Option<Program>,
-    interactor: Option<Program>,
-    solutions: Option<List<Program>>,
-}
-
-#[derive(Deserialize)]
-struct Program {
-    #[serde(rename = "@tag", default)]
-    tag: String,
-    source: Source,
-}
-
-#[derive(Deserialize)]
-struct Source {
-    #[serde(rename = "@path")]
-    path: String,
+fn refuse(cause: &str) -> Error {
+    Error::Input(format!("problem.xml: {}", printable(cause)))
 }
 
 pub(super) fn read(problem: &mut Problem, package: &Package, description: &Blob) -> Result<()> {
-    let refuse = |cause: &str| Error::Input(format!("problem.xml: {}", printable(cause)));
-    let Description { judging, files, assets } =
+    let Description { judging, files, assets, tags } =
         quick_xml::de::from_str(&description.text()?).map_err(|error| refuse(&error.to_string()))?;
-    let set = judging.testset.iter().find(|set| set.name == "tests").or(judging.testset.first());
+    let assets = assets.unwrap_or_default();
+    let set = judging.testset.iter().find(|set| is(&set.name, "tests")).or(judging.testset.first());
     let set = set.ok_or_else(|| refuse("there is no testset"))?;
-    if judging.run_count.is_some_and(|count| count > 1) {
+    for other in judging.testset.iter().filter(|other| other.name != set.name) {
+        problem.notes.push(format!("the testset {:?} was passed over", other.name));
+    }
+    if judging.run_count.is_some_and(|count| count > 1) || items(&tags).iter().any(|tag| is(&tag.value, "run-twice")) {
         return Err(refuse("problems with a run-count above 1 are not supported"));
     }
-    problem.stated_time = Some((crate::TimeLimit::Time(Duration::from_millis(set.time_limit)), LimitSource::Package));
+    if assets.scorer.is_some() {
+        return Err(refuse("a scorer is not supported"));
+    }
+    let (milliseconds, memory) = set
+        .time_limit
+        .zip(set.memory_limit)
+        .ok_or_else(|| refuse("the testset lacks a time-limit or a memory-limit"))?;
+    problem.stated_time = Some((TimeLimit::Time(Duration::from_millis(milliseconds)), LimitSource::Package));
     problem.limit_rule = LimitRule::MODERN;
-    problem.limits.memory = Bytes(set.memory_limit);
+    problem.limits.memory = Bytes(memory);
     problem.limits.output = Bytes::mib(256);
-    let named = |file: &String| Some(file.clone()).filter(|file| !["", "stdin", "stdout"].contains(&file.as_str()));
+    let named = |file: &String| {
+        Some(file.trim().to_owned()).filter(|file| !["", "stdin", "stdout"].iter().any(|it| is(file, it)))
+    };
     problem.input_file = named(&judging.input_file);
     problem.output_file = named(&judging.output_file);
-    read_tests(problem, package, set)?;
 
-    let assets = assets.unwrap_or_default();
-    let helper = |program: &Program| {
-        Ok::<_, Error>(Helper { protocol: Protocol::Testlib, ..Helper::in_package(package, &program.source.path)? })
-    };
-    problem.checker = assets.checker.as_ref().map(helper).transpose()?;
-    problem.interactor = assets.interactor.as_ref().map(helper).transpose()?;
+    read_recipes(problem, package, set, files.as_ref().map_or(&[], |files| items(&files.executables)))?;
+    let package = &problem.generation.complete(package);
+    let are_percent = [&judging.points_are_percent, &set.points_are_percent].iter().any(|it| is(it, "true"));
+    read_tests(problem, package, set, if are_percent { AwardScale::Percent } else { AwardScale::Points })?;
+    read_programs(problem, package, &assets)?;
     let resources = files.as_ref().map_or(&[][..], |files| items(&files.resources));
     for (&language, rules) in &mut problem.languages {
         let is_wanted =
-            |it: &&Resource| items(&it.assets).iter().any(|asset| asset.name == "solution") && it.is_for(language);
+            |it: &&Resource| items(&it.assets).iter().any(|asset| is(&asset.name, "solution")) && is_for(it, language);
         let file = |it: &Resource| Ok((base_name(&it.path).to_owned(), find(package, &it.path)?.clone()));
         rules.included = resources.iter().filter(is_wanted).map(file).collect::<Result<_>>()?;
     }
-    for Program { tag, source } in items(&assets.solutions) {
-        if let Some(expectation) = expectation(tag) {
-            find(package, &source.path)?;
-            let path = problem.path.clone().unwrap_or_default().join(&source.path).display().to_string();
-            let handin = Handin::new(source.path.clone(), path, package.file_or_folder(&source.path));
-            problem.jury.push(JurySubmission { handin, label: tag.clone(), expectations: vec![expectation] });
-        }
+    for solution in items(&assets.solutions) {
+        polygon_labels::read(problem, package, set, solution)?;
+    }
+    let main = problem.jury.iter().find(|it| is(&it.label, "main")).map(|it| Box::new(it.handin.clone()));
+    for recipe in &mut problem.generation.recipes {
+        recipe.answer = main.clone().map_or(AnswerSource::Jury, AnswerSource::Solution);
     }
     Ok(())
 }
 
-impl Resource {
-    fn is_for(&self, language: Language) -> bool {
-        let family = |kind: &str| kind.trim().split('.').next().and_then(|family| family.parse().ok());
-        self.for_types
-            .iter()
-            .flat_map(|kinds| kinds.split(';'))
-            .any(|kind| kind.trim() == "*" || family(kind) == Some(language))
-    }
+fn is_for(resource: &Resource, language: Language) -> bool {
+    let family = |kind: &str| kind.trim().split('.').next().and_then(|family| family.parse().ok());
+    let mut kinds = resource.for_types.iter().flat_map(|kinds| kinds.split(';'));
+    kinds.any(|kind| kind.trim() == "*" || family(kind) == Some(language))
 }
 
 fn find<'a>(package: &'a Package, name: &str) -> Result<&'a Blob> {
     package.get(name).ok_or_else(|| Error::Input(format!("problem.xml names {}, which is missing", printable(name))))
 }
 
-/// Fills in `%d` or `%02d`.
-fn numbered(pattern: &str, number: usize) -> String {
-    let Some((before, (width, after))) =
-        pattern.split_once('%').and_then(|(before, rest)| Some((before, rest.split_once('d')?)))
-    else {
-        return pattern.to_owned();
-    };
-    format!("{before}{number:0width$}{after}", width = width.parse::<u8>().unwrap_or(0).into())
+fn helper(package: &Package, program: &Program) -> Result<Helper> {
+    Ok(Helper::in_package(package, &program.source.path)?.speaking(Protocol::Testlib))
 }
 
-fn read_tests(problem: &mut Problem, package: &Package, set: &TestSet) -> Result<()> {
-    let listed = items(&set.tests);
-    let unlisted = Test::default();
-    problem.is_scored = listed.iter().any(|test| test.points.is_some_and(|points| points > 0.0))
-        || items(&set.groups).iter().any(|group| group.points.is_some_and(|points| points > 0.0));
-    let mut groups: Vec<(Option<&String>, Vec<Case>)> = Vec::new();
-    for index in 0..set.test_count.unwrap_or(0).max(listed.len()) {
-        let test = listed.get(index).unwrap_or(&unlisted);
-        let name = numbered(&set.input_path_pattern, index + 1);
-        let answer = numbered(&set.answer_path_pattern, index + 1);
-        let (Some(input), Some(answer)) = (package.get(&name), package.get(&answer)) else {
-            let cause = "only Polygon's full packages hold all tests and answers";
-            return Err(Error::Input(format!("there is no test data for {}: {cause}", printable(&name))));
-        };
-        let mut case = Case::new(name, input, Some(answer));
-        case.points = Points::fixed(test.points.unwrap_or(0.0));
-        case.points.say = if problem.is_scored { CheckersSay::Replaces } else { CheckersSay::Ignored };
-        let group = test.group.as_ref().filter(|_| problem.is_scored);
-        match groups.iter_mut().find(|(name, _)| *name == group) {
-            Some((_, cases)) => cases.push(case),
-            None => groups.push((group, vec![case])),
+fn read_programs(problem: &mut Problem, package: &Package, assets: &Assets) -> Result<()> {
+    problem.checker = assets.checker.as_ref().map(|it| helper(package, it)).transpose()?;
+    problem.interactor = assets.interactor.as_ref().map(|it| helper(package, it)).transpose()?;
+    problem.validation.expects_validator = true;
+    let validators = assets.validator.iter().chain(items(&assets.validators));
+    for validator in validators.clone() {
+        match helper(package, validator) {
+            Ok(helper) => problem.validation.input_validators.push(helper),
+            Err(error) => problem.notes.push(format!("a validator is not run: {error}")),
         }
     }
-    let mut total = 0.0;
-    for (name, cases) in groups {
-        let sum: f64 = cases.iter().filter_map(|case| case.points.full).sum();
-        let members = cases.into_iter().map(|case| Item::Case(problem.add(case))).collect();
-        let Some(name) = name else {
-            total += sum;
-            problem.root.items.extend::<Vec<_>>(members);
-            continue;
-        };
-        let mut group = Group { items: members, max_score: Some(sum).filter(|sum| *sum > 0.0), ..Group::named(name) };
-        if let Some(described) = items(&set.groups).iter().find(|it| it.name == *name) {
-            group.requires = items(&described.dependencies).iter().map(|it| it.group.clone()).collect();
-            if described.policy == "complete-group" {
-                group.score_rule = ScoreRule::AllOrNothing;
-                group.stops_at_failure = true;
-                group.max_score = Some(described.points.unwrap_or(sum));
+    for set in validators.chain(&assets.checker).filter_map(|program| program.testset.as_ref()) {
+        for (number, test) in set.numbered_tests().filter(|(_, test)| !is(&test.verdict, "crashed")) {
+            let file = |pattern: &str| package.get(&numbered(pattern, number));
+            let name = numbered(&set.input_path_pattern, number);
+            let Some(input) = file(&set.input_path_pattern) else {
+                problem.notes.push(format!("{} is missing, and was passed over", printable(&name)));
+                break;
+            };
+            let mut case = Case::new(name, input, file(&set.answer_path_pattern));
+            case.validator_args.of_all = validator_args(test.testset.as_deref(), &test);
+            let subject = file(&set.output_path_pattern).cloned().map_or(Subject::Input, Subject::Output);
+            let is_valid = is(&test.verdict, "valid") || is(&test.verdict, "ok");
+            problem.validation.probes.push(Probe { case, subject, is_valid });
+        }
+    }
+    Ok(())
+}
+
+fn validator_args(testset: Option<&str>, test: &Test) -> Vec<String> {
+    let named = [("--testset", testset), ("--group", test.group.as_deref())];
+    let given = named.into_iter().filter_map(|(flag, value)| Some([flag, value.filter(|it| !it.is_empty())?]));
+    given.flatten().map(str::to_owned).collect()
+}
+
+/// A standard package has no answers, and only the inputs that were written by hand.
+fn read_recipes(problem: &mut Problem, package: &Package, set: &TestSet, executables: &[Program]) -> Result<()> {
+    for (number, test) in set.numbered_tests() {
+        let name = numbered(&set.input_path_pattern, number);
+        let place = Place::Paths { input: name.clone(), answer: numbered(&set.answer_path_pattern, number) };
+        let mut recipe = Recipe { name, places: vec![place], answer: AnswerSource::Jury, ..Recipe::default() };
+        let words = test.command.as_deref().and_then(shlex::split).unwrap_or_default();
+        let program = words.first().and_then(|word| {
+            let is_named = |path: &str| [Some(path), path.rsplit_once('.').map(|(stem, _)| stem)].contains(&Some(word));
+            executables.iter().find(|it| is_named(base_name(&it.source.path)) && package.get(&it.source.path).is_some())
+        });
+        match (program, package.get(&recipe.name)) {
+            (Some(program), _) => {
+                if !problem.generation.generators.contains_key(&words[0]) {
+                    problem.generation.generators.insert(words[0].clone(), helper(package, program)?);
+                }
+                let attempts = vec![words[1..].to_vec()];
+                recipe.command = Some(Command { generator: words[0].clone(), attempts, input_file: test.from_file });
+            }
+            (None, Some(input)) => _ = recipe.given.insert(INPUT.to_owned(), input.clone()),
+            (None, None) => {
+                let cause = "the package holds neither the file nor its generator";
+                return Err(Error::Input(format!("there is no test data for {}: {cause}", printable(&recipe.name))));
             }
         }
-        let is_earlier = |name: &&String| problem.root.all().iter().any(|earlier| earlier.name == **name);
-        if let Some(required) = group.requires.iter().find(|name| !is_earlier(name)) {
-            return Err(Error::Input(format!("the group {name:?} depends on {required:?}, which is no earlier group")));
+        problem.generation.recipes.push(recipe);
+    }
+    Ok(())
+}
+
+fn read_tests(problem: &mut Problem, package: &Package, set: &TestSet, scale: AwardScale) -> Result<()> {
+    let is_worth_points = |points: Option<f64>| points.is_some_and(|points| points > 0.0);
+    problem.is_scored = items(&set.tests).iter().any(|test| is_worth_points(test.points))
+        || items(&set.groups).iter().any(|group| is_worth_points(group.points));
+    // The tests that are in no group are in one without a name.
+    let mut groups: Vec<(Group, Vec<Case>)> = Vec::new();
+    for (number, test) in set.numbered_tests() {
+        let name = numbered(&set.input_path_pattern, number);
+        let answer = find(package, &numbered(&set.answer_path_pattern, number))?;
+        let mut case = Case::new(&name, find(package, &name)?, Some(answer));
+        case.is_hidden = !is(&test.sample, "true");
+        case.validator_args.of_all = validator_args(Some(&set.name), &test);
+        case.partial_credit.scale = scale;
+        case.points = Points::fixed(test.points.unwrap_or(0.0));
+        case.points.say = match scale {
+            _ if !problem.is_scored => CheckersSay::Ignored,
+            AwardScale::Points => CheckersSay::Replaces,
+            _ => CheckersSay::Bounded,
+        };
+        let name = test.group.as_deref().filter(|_| problem.is_scored).unwrap_or_default().trim();
+        match groups.iter_mut().find(|(group, _)| group.name == name) {
+            Some((_, cases)) => cases.push(case),
+            None => groups.push((Group::named(name), vec![case])),
         }
-        total += group.max_score.unwrap_or(0.0);
-        problem.root.items.push(Item::Group(group));
+    }
+    groups.iter_mut().try_for_each(|(group, cases)| read_group(set, group, cases))?;
+    let total = groups.iter().filter_map(|(group, _)| group.max_score).sum();
+    for (mut group, cases) in in_order_of_requirements(groups, |(group, _)| group).map_err(|cause| refuse(&cause))? {
+        group.items = cases.into_iter().map(|case| Item::Case(problem.add(case))).collect();
+        problem.root.items.extend(if group.name.is_empty() { group.items } else { vec![Item::Group(group)] });
     }
     problem.root.stops_at_failure = !problem.is_scored;
     problem.root.max_score = problem.is_scored.then_some(total);
     Ok(())
 }
 
-fn expectation(tag: &str) -> Option<Expectation> {
-    Some(match tag {
-        "main" | "accepted" => Expectation::by_case(&[Accepted], &[]),
-        "wrong-answer" | "presentation-error" => Expectation::by_case(&[Accepted, WrongAnswer], &[WrongAnswer]),
-        "time-limit-exceeded" => Expectation::by_case(&[Accepted, TimeLimit], &[TimeLimit]),
-        "memory-limit-exceeded" => Expectation::by_case(&[Accepted, MemoryLimit], &[MemoryLimit]),
-        "time-limit-exceeded-or-accepted" => Expectation::by_case(&[Accepted, TimeLimit], &[]),
-        "time-limit-exceeded-or-memory-limit-exceeded" => {
-            Expectation::by_case(&[Accepted, TimeLimit, MemoryLimit], &[TimeLimit, MemoryLimit])
+fn read_group(set: &TestSet, group: &mut Group, cases: &mut [Case]) -> Result<()> {
+    let sum: f64 = cases.iter().filter_map(|case| case.points.full).sum();
+    group.max_score = Some(sum).filter(|sum| *sum > 0.0);
+    let Some(described) = items(&set.groups).iter().find(|it| it.name.trim() == group.name) else { return Ok(()) };
+    group.requires = items(&described.dependencies).iter().map(|it| it.group.trim().to_owned()).collect();
+    let is_known = |name: &&String| {
+        let of_tests = items(&set.tests).iter().filter_map(|test| test.group.as_ref());
+        of_tests.chain(items(&set.groups).iter().map(|other| &other.name)).any(|other| other.trim() == *name)
+    };
+    if let Some(required) = group.requires.iter().find(|name| !is_known(name)) {
+        return Err(refuse(&format!("the group {:?} depends on {required:?}, which is no group", group.name)));
+    }
+    if is(&described.policy, "complete-group") {
+        let whole = described.points.unwrap_or(sum);
+        group.score_rule = ScoreRule::AllOrNothing;
+        group.stops_at_failure = true;
+        group.max_score = Some(whole);
+        for case in cases {
+            // Where a test has no points of its own, a checker gives it those of its group.
+            case.partial_credit.least = Some(case.points.full.filter(|own| *own > 0.0).unwrap_or(whole));
         }
-        "rejected" => Expectation::overall(&[WrongAnswer, TimeLimit, RuntimeError]),
-        _ => return None,
-    })
+    } else if !is(&described.policy, "each-test") && !is(&described.policy, "") {
+        return Err(refuse(&format!("the points-policy {:?} is not known", described.policy)));
+    }
+    Ok(())
 }

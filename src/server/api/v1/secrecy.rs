@@ -76,6 +76,7 @@ fn grade(whole: Grade, driver: Option<DriverUse>) -> Grade {
         time_limit: whole.time_limit,
         groups: whole.groups,
         cases: whole.cases.into_iter().map(|whole| case(whole, driver.is_some())).collect(),
+        unfinished_cases: Vec::new(),
     };
     let message = match shown.verdict {
         Verdict::CompileError if may_quote_driver => Some(DRIVER_ERROR.into()),
