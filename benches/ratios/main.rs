@@ -1,5 +1,6 @@
 //! Speed and memory targets. Each is a ratio of two figures from this one run, printed as a `ratio:` line.
 
+mod authoring;
 mod coursework;
 mod java;
 mod judging;
@@ -21,6 +22,8 @@ criterion::criterion_group!(
     judging::growth,
     coursework::against_pytest,
     coursework::memory_check,
+    authoring::stress,
+    authoring::verify_again,
     languages::one_line_of_python,
     languages::against_native,
     java::against_hotspot,

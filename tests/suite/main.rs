@@ -3,6 +3,7 @@
 mod architecture;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod as_native;
+mod authoring;
 mod bad_input;
 mod batches;
 mod bundles;

@@ -140,5 +140,5 @@ fn a_polygon_package_has_named_files_groups_and_points() {
         ["tests/02: 2 and 2 do not make 5", "tests/01: no file split.out was written"]
     );
     std::fs::remove_file(desk.path("split/tests/03")).unwrap();
-    desk.refuses("judge split echo.c", "full packages");
+    desk.refuses("judge split echo.c", "neither the file nor its generator");
 }

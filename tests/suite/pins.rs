@@ -16,18 +16,18 @@ fn assert_pinned(example: &str, toolchain: &str, start_of_hash: &str) {
 
 #[test]
 fn a_c_source_keeps_its_module() {
-    assert_pinned("growth/numbers.c", "zig-0.17.1-gnu17-O2-0367162e9f5e", "99ba926aa3a7d7e7");
+    assert_pinned("growth/numbers.c", "zig-0.17.1-gnu17-O2-14e2f8cc1818", "99ba926aa3a7d7e7");
 }
 
 #[test]
 fn a_cpp_source_keeps_its_module() {
-    assert_pinned("medley/medley.cpp", "zig-0.17.1-gnu++20-O2-9ab2d251e08f", "e8c4a487eff1e5e5");
+    assert_pinned("medley/medley.cpp", "zig-0.17.1-gnu++20-O2-175473c90d25", "e8c4a487eff1e5e5");
 }
 
 #[test]
 #[ignore = "builds CPython"]
 fn a_python_source_keeps_its_module() {
-    assert_pinned("medley/medley.py", "python-3.13.5-163e64656ba0", "a5c00945591ef5a4");
+    assert_pinned("medley/medley.py", "python-3.13.5-37ba8cb3f835", "a5c00945591ef5a4");
 }
 
 #[test]

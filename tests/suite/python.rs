@@ -65,6 +65,12 @@ fn sizes_hashes_and_the_order_of_sets_are_native() {
 }
 
 #[test]
+#[ignore = "builds CPython"]
+fn a_program_that_imports_pathlib_ends_well() {
+    assert_eq!(answer(&source("a.py", "from pathlib import Path\nprint(Path('a/b').name)"), ""), "b\n");
+}
+
+#[test]
 #[ignore = "builds CPython, and needs python3"]
 fn the_modules_with_libraries_behind_them_work() {
     assert_same_as_interpreter("python3", "as_cpython/library.py");

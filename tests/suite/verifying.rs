@@ -30,7 +30,7 @@ fn the_limit_follows_the_formats_rule_and_the_margin_is_shown() {
     let slow = figure("fastest_too_slow_ns");
     assert_eq!(problem["time_limits"]["c"]["time_ns"], (2.0 * fast / 1e6).ceil() as u64 * 1_000_000);
     assert!((slow / fast - 2.8).abs() < 0.05, "{problem}");
-    assert!(problem["notes"][0].as_str().unwrap().contains("asks for 1.5"));
+    assert!(problem["notes"].to_string().contains("asks for 1.5"));
     assert_eq!(timed("", "1").report("verify p", 1)["problems"][0]["time_limits"]["c"]["time_ns"], 1_000_000_000);
 }
 

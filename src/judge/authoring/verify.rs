@@ -162,7 +162,7 @@ impl Judge<'_> {
         let unfinished: usize = graded.iter().map(|(_, grade)| grade.unfinished_cases.len()).sum();
         notes.extend((unfinished > 0).then(|| {
             format!(
-                "{unfinished} slow runs were left unfinished, since another was already too slow; --all finishes them"
+                "slow runs were left unfinished once another was too slow ({unfinished} in all); --all finishes them"
             )
         }));
         notes.extend(margins.iter().filter_map(|margin| margin.warning(problem.limit_rule.safety_margin)));

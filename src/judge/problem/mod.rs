@@ -269,7 +269,8 @@ impl Problem {
         // A checked run takes about twice the memory, and comes after the plain one.
         let submission = plain * if self.checks_memory { 2 } else { 1 } + self.limits.output.0;
         let has_helper =
-            [&self.checker, &self.interactor, &self.grader, &self.generator].iter().any(|helper| helper.is_some());
+            [&self.checker, &self.interactor, &self.grader, &self.generator].iter().any(|helper| helper.is_some())
+                || !self.generation.promised.is_empty();
         Bytes(submission + if has_helper { self.checker_limits.memory.0 } else { 0 })
     }
 

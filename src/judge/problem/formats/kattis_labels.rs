@@ -177,7 +177,14 @@ fn expectation(keys: &mut Keys, base: Expectation) -> Result<Expectation> {
     if is_changed {
         own = own.with_usual_bound();
     }
-    let uses = [("true", own.bound), ("false", None), ("lower", Some(Bound::Lower)), ("upper", Some(Bound::Upper))];
+    let uses = [
+        ("true", own.bound),
+        ("yes", own.bound),
+        ("false", None),
+        ("no", None),
+        ("lower", Some(Bound::Lower)),
+        ("upper", Some(Bound::Upper)),
+    ];
     if let Some(bound) = keys.choice("use_for_time_limit", &uses)? {
         own.bound = bound;
         match bound {

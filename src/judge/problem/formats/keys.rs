@@ -21,7 +21,9 @@ impl Keys {
     }
 
     pub(super) fn of_text(name: &str, text: &str) -> Result<Self> {
-        let parsed = serde_saphyr::from_str::<Option<Value>>(text).map_err(|error| {
+        // A generator may be named `y`, which the older YAML takes for true.
+        let options = serde_saphyr::options! { strict_booleans: true };
+        let parsed = serde_saphyr::from_str_with_options::<Option<Value>>(text, options).map_err(|error| {
             let message = error.to_string();
             Error::Input(format!(
                 "{name}: {}",
@@ -75,7 +77,7 @@ impl Keys {
     }
 
     pub(super) fn truth(&mut self, key: &'static str) -> Result<Option<bool>> {
-        self.choice(key, &[("true", true), ("false", false)])
+        self.choice(key, &[("true", true), ("false", false), ("yes", true), ("no", false)])
     }
 
     pub(super) fn number(&mut self, key: &'static str) -> Result<Option<f64>> {

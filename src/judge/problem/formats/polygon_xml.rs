@@ -42,7 +42,7 @@ pub(super) struct TestSet {
     /// The tests of a checker or a validator have no limits.
     pub time_limit: Option<u64>,
     pub memory_limit: Option<u64>,
-    pub test_count: Option<usize>,
+    pub test_count: Option<u16>,
     pub input_path_pattern: String,
     #[serde(default)]
     pub output_path_pattern: String,
@@ -159,7 +159,7 @@ impl TestSet {
     /// Each test with its number. One that is counted but not listed has no attributes.
     pub(super) fn numbered_tests(&self) -> impl Iterator<Item = (usize, Test)> {
         let listed = items(&self.tests);
-        let count = self.test_count.unwrap_or(0).max(listed.len());
+        let count = usize::from(self.test_count.unwrap_or(0)).max(listed.len());
         (0..count).map(|index| (index + 1, listed.get(index).cloned().unwrap_or_default()))
     }
 }
