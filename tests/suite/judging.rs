@@ -133,7 +133,7 @@ fn what_would_change_verdicts_is_named() {
         ("3.in", "1 1", "the case 3 has an input, but no answer"),
         ("1.in.txt", "1 1", "1.in and 1.in.txt are both"),
         ("fuelgauge.toml", "\ntime_limt = 1", "line 2: unknown field `time_limt`"),
-        ("fuelgauge.toml", "compare = 'NUMBERS'", "expected one of `tokens`"),
+        ("fuelgauge.toml", "compare = 'digits'", "expected one of `tokens`"),
         ("fuelgauge.toml", "memory_limit = 256", "write the size with its unit"),
         ("fuelgauge.toml", "checker = '../check.c'", "no file ../check.c"),
         ("fuelgauge.toml", "tolerance = 0.1\ncompare = 'exact'", "a tolerance needs"),

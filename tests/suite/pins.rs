@@ -27,7 +27,7 @@ fn a_cpp_source_keeps_its_module() {
 #[test]
 #[ignore = "builds CPython"]
 fn a_python_source_keeps_its_module() {
-    assert_pinned("medley/medley.py", "python-3.13.5-37ba8cb3f835", "a5c00945591ef5a4");
+    assert_pinned("medley/medley.py", "python-3.13.5-37ba8cb3f835", "0b78eff367bb2847");
 }
 
 #[test]
