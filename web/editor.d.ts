@@ -1,7 +1,8 @@
 export interface Editor {
   text(): string;
-  setText(text: string): void;
-  setLanguage(name: string): void;
+  /** The name of the file chooses the grammar. Undoing does not reach back past this. */
+  open(text: string, name: string): void;
+  focus(): void;
 }
 
-export function createEditor(parent: Element, attributes: Record<string, string>): Editor;
+export function createEditor(parent: Element, attributes: Record<string, string>, onChange: () => void): Editor;

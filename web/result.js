@@ -1,40 +1,11 @@
-// A submission as elements. All that a program or a problem says goes in as text.
+// A submission's result as elements.
 import { asText } from "./api.js";
+import { caseList, outOfMemory } from "./cases.js";
+import { box, make, table } from "./dom.js";
+import { judgement, points, size, time } from "./words.js";
 
-/** @type {Record<string, string>} */
-const NAMES = {
-  queued: "Queued…",
-  running: "Running…",
-  AC: "Accepted",
-  WA: "Wrong answer",
-  TLE: "Time limit exceeded",
-  MLE: "Memory limit exceeded",
-  OLE: "Output limit exceeded",
-  RTE: "Runtime error",
-  CE: "Compile error",
-  JE: "The judge failed",
-};
-/** A browser lays out more than this slowly. */
-const MOST_SHOWN = 100_000;
-
-/** @param {string} tag @param {object} properties @param {(Node | string)[]} children */
-function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
-
-/** @param {string} verdict */
-const tone = (verdict) => (verdict === "AC" ? "good" : "bad");
-
-/** @param {number} [nanoseconds] */
-const time = (nanoseconds) => (nanoseconds === undefined ? "" : `${+(nanoseconds / 1e6).toPrecision(4)} ms`);
-
-/** @param {number} [bytes] */
-function size(bytes) {
-  if (bytes === undefined) return "";
-  return bytes < 2 ** 20 ? `${(bytes / 2 ** 10).toFixed(1)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
-}
+const ON_FUEL =
+  "Fuel counts the work that a program does. Time is worked out from it, so it is the same on every machine, however busy.";
 
 /** @param {import("./api.js").Memory} memory */
 function breakdown(memory) {
@@ -49,56 +20,59 @@ function breakdown(memory) {
 }
 
 /** @param {import("./api.js").Result} result */
-function figures({ run, grade }) {
+function figures({ verdict, run, grade, functions }) {
+  // A request that is refused adds nothing to the figure, which would then belie the verdict.
+  const held = verdict === "MLE" ? undefined : run;
   const all = {
-    Score: grade?.score === undefined ? "" : [grade.score, grade.max_score].filter(Number.isFinite).join(" of "),
+    Score: grade && points(grade),
+    "Time limit": time(grade?.time_limit?.time_ns),
     Fuel: run?.fuel?.toLocaleString("en"),
     Time: time(run?.time_ns),
-    Memory: size(run?.memory_bytes),
+    Memory: size(held?.memory_bytes),
   };
-  const known = Object.entries(all).flatMap(([name, value]) =>
-    value ? [make("div", {}, make("dt", {}, name), make("dd", {}, value))] : [],
-  );
-  return [...(known.length ? [make("dl", {}, ...known)] : []), ...(run?.memory ? [breakdown(run.memory)] : [])];
-}
-
-/** @param {import("./api.js").Case[]} cases */
-function table(cases) {
-  const heads = ["Case", "Verdict", "Time", "Memory"].map((name) => make("th", { scope: "col" }, name));
-  const rows = cases.map(({ name, verdict, time_ns, memory_bytes }) => {
-    const judged = make("td", { className: tone(verdict), title: NAMES[verdict] }, verdict);
-    const measured = [time(time_ns), size(memory_bytes)].map((figure) => make("td", {}, figure));
-    return make("tr", {}, make("td", {}, name), judged, ...measured);
-  });
-  return make("table", {}, make("thead", {}, make("tr", {}, ...heads)), make("tbody", {}, ...rows));
+  const known = Object.entries(all).filter(([, value]) => value);
+  const shares = functions?.map(({ name, fuel }) => [name, `${((100 * fuel) / (run?.fuel || 1)).toFixed(1)}%`]);
+  return [
+    known.length > 0 && make("dl", {}, ...known.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value)))),
+    run?.fuel !== undefined && make("p", { className: "hint" }, ON_FUEL),
+    held?.memory && breakdown(held.memory),
+    shares && table(["Function", "Share of the fuel"], shares),
+  ];
 }
 
 /** @param {import("./api.js").Result} result */
-function texts({ run, grade, stdout, stderr }) {
-  const notes = run ?? grade;
-  const all = { Output: stdout, Errors: stderr, Compiler: notes?.compile_output, Warnings: notes?.warnings?.join("\n") };
-  return Object.entries(all).flatMap(([name, data]) => {
-    const text = asText(data ?? "");
-    const title = text.length > MOST_SHOWN ? `${name}, its first ${MOST_SHOWN.toLocaleString("en")} characters` : name;
-    const box = make("pre", { tabIndex: 0, role: "region", ariaLabel: name }, text.slice(0, MOST_SHOWN));
-    return text ? [make("h3", {}, title), box] : [];
-  });
+function outputs({ verdict, run, stdout = "", stderr = "" }) {
+  const printed = asText(stdout);
+  const errors = verdict === "MLE" ? "" : asText(stderr);
+  const silence = run?.fuel !== undefined && make("p", {}, "The program printed nothing.");
+  return [printed ? box("Output", printed) : silence, errors !== "" && box("Errors", errors)];
 }
 
-/** @param {import("./api.js").Submission} submission */
-export function headline({ state, result }) {
-  if (!result) return { textContent: NAMES[state], className: "" };
-  const hasOnlyRun = result.verdict === "AC" && !result.grade;
-  return { textContent: hasOnlyRun ? "Finished" : NAMES[result.verdict], className: tone(result.verdict) };
-}
-
-/** @param {import("./api.js").Submission} submission */
-export function details({ id, result, cases }) {
+/** @param {import("./api.js").Verification} verification */
+function verified({ submissions, faults = [], notes = [], validated_inputs }) {
+  const rows = submissions.map((it) => [it.id, judgement(it)[0], it.agrees ? "yes" : (it.disagreement ?? it.message ?? "")]);
   return [
-    ...(result?.message ? [make("p", {}, result.message)] : []),
-    ...(result ? figures(result) : []),
-    ...(cases?.length ? [table(cases)] : []),
-    ...(result ? texts(result) : []),
-    make("p", {}, make("a", { href: `#${id}` }, "Link to this result")),
+    table(["Solution", "Verdict", "As labelled"], rows),
+    make("p", {}, `Inputs that were validated: ${validated_inputs}`),
+    ...faults.map((fault) => make("p", { className: "bad" }, fault)),
+    ...notes.map((note) => make("p", { className: "hint" }, note)),
+  ];
+}
+
+/** @param {import("./api.js").Submission} submission @param {boolean} seesSecrets */
+export function details(submission, seesSecrets) {
+  const { result } = submission;
+  if (!result) return caseList(submission, seesSecrets);
+  if (result.verification) return verified(result.verification);
+  const notes = result.run ?? result.grade;
+  const message = result.verdict === "MLE" && result.run ? outOfMemory(result.run) : result.message;
+  return [
+    // A case tells of its own failure.
+    message !== undefined && !submission.cases?.length && make("p", { className: "message" }, message),
+    ...outputs(result),
+    ...figures(result),
+    ...caseList(submission, seesSecrets),
+    notes?.compile_output !== undefined && box("Compiler", notes.compile_output),
+    notes?.warnings && box("Warnings", notes.warnings.join("\n")),
   ];
 }

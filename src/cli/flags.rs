@@ -41,7 +41,7 @@ impl CompileFlags {
             defines: self.define.clone(),
             python_path: self.python_path.clone(),
             python_packages: self.python_package.clone(),
-            checks_memory: false,
+            ..CompileOptions::default()
         }
     }
 

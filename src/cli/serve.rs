@@ -26,7 +26,7 @@ pub struct Serve {
     /// Listen beyond loopback without a token
     #[arg(long)]
     public: bool,
-    /// Let the pages of this site, such as https://example.org, call the server; * is every site
+    /// Let the pages of this site, such as https://example.org, call the server and embed its page; * is every site
     #[arg(long, value_name = "ORIGIN", value_delimiter = ',')]
     allow_origin: Vec<String>,
     /// Allow callbacks to this host
@@ -47,6 +47,12 @@ struct Bounds {
     /// Unfinished submissions [default: 1000]
     #[arg(long, value_name = "N")]
     max_queue: Option<u32>,
+    /// Unfinished submissions of one learner [default: 1]
+    #[arg(long, value_name = "N")]
+    learner_jobs: Option<u32>,
+    /// Submissions of one learner in a minute [default: 20]
+    #[arg(long, value_name = "N")]
+    learner_rate: Option<u32>,
     /// A request's body [default: 8MiB]
     #[arg(long, value_name = "SIZE")]
     max_body: Option<Bytes>,
@@ -126,6 +132,8 @@ impl Serve {
         options.callback_hosts = self.callback_host;
         options.expire = self.expire;
         options.max_queue = bounds.max_queue.unwrap_or(options.max_queue);
+        options.learner_jobs = bounds.learner_jobs.unwrap_or(options.learner_jobs);
+        options.learner_rate = bounds.learner_rate.unwrap_or(options.learner_rate);
         options.max_body = bounds.max_body.unwrap_or(options.max_body);
         options.max_problem = bounds.max_problem.unwrap_or(options.max_problem);
         options.max_time = bounds.max_time.unwrap_or(options.max_time);

@@ -50,12 +50,11 @@ impl Verify {
         let total = format!("{agreeing} as labelled, {differing} not as labelled, {unjudged} not judged{of_data}\n");
         exports
             .write(if submissions().next().is_some() { &total } else { "" }, [&|| json(&report), &|| report.html()])?;
-        // A submission in a language that we lack is no failure, so long as another could be judged.
-        let has_failed = |problem: &Verification| {
-            problem.submissions.iter().all(|it| it.agrees.is_none())
-                || problem.submissions.iter().any(|it| it.agrees.is_none() && it.grade.language.is_some())
-        };
-        Ok(if report.problems.iter().any(has_failed) { Exit::ToolFailed } else { Exit::unless(differing + faults > 0) })
+        Ok(if report.problems.iter().any(Verification::is_incomplete) {
+            Exit::ToolFailed
+        } else {
+            Exit::unless(differing + faults > 0)
+        })
     }
 
     fn verify(&self, path: &Path) -> Result<Verification> {

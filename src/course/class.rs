@@ -26,13 +26,16 @@ impl Handin {
     /// file for each student.
     pub fn class(path: impl AsRef<Path>) -> Result<Vec<Handin>> {
         let path = path.as_ref();
-        let package = Package::open(path)?;
+        Self::class_in(Package::open(path)?, path, path.is_file())
+    }
+
+    pub(crate) fn class_in(package: Package, path: &Path, is_zip: bool) -> Result<Vec<Handin>> {
         let holds_students = |folder: &str| {
             let inner = package.folder(folder);
             !folder.contains("_assignsubmission_")
                 && (inner.children().iter().all(|child| inner.has_folder(child))
                     || inner.iter().any(|(name, _)| exported_file(name).is_some())
-                    || path.is_file())
+                    || is_zip)
         };
         let package = match package.children().as_slice() {
             [only] if package.has_folder(only) && holds_students(only) => package.folder(only),

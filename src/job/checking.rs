@@ -2,7 +2,7 @@
 
 use super::data::Data;
 use super::document::JobDocument;
-use super::work::{GradeJob, Grading, Job, JobCases, JobProblem, JobProgram, JobSources, RunJob, Work};
+use super::work::{GradeJob, Grading, Job, JobCases, JobProblem, JobProgram, JobSources, RunJob, VerifyJob, Work};
 use crate::judge::{Comparison, LanguageSettings, Settings};
 use crate::model::amount::{Amount, read_key};
 use crate::model::error::{Error, Result};
@@ -17,6 +17,9 @@ impl JobDocument {
     pub(crate) fn check(&self) -> Result<Job> {
         self.check_kind()?;
         let work = match self.problem_to_grade()? {
+            Some(JobProblem::Named(problem)) if self.verify => {
+                Work::Verify(Box::new(VerifyJob { problem, settings: self.settings()?, grading: self.grading()? }))
+            }
             Some(problem) => Work::Grade(Box::new(self.grade_job(problem)?)),
             None => Work::Run(Box::new(self.run_job()?)),
         };
@@ -53,8 +56,12 @@ impl JobDocument {
             name.split('.').all(|part| !part.is_empty() && part.chars().all(|it| it.is_alphanumeric() || it == '_'))
         };
         let has_run = self.stdin.is_some() || self.answer.is_some() || !self.args.is_empty() || !self.env.is_empty();
+        let has_program = self.module.is_some() || self.source.is_some() || !self.files.is_empty();
         let faults = [
-            (self.module.is_none() && self.source.is_none() && self.files.is_empty(), "there is no source or module"),
+            (!has_program && !self.verify, "there is no source or module"),
+            (self.verify && (has_program || self.problem.is_none()), "verify: that takes a problem, and no program"),
+            (self.samples && self.problem.is_none(), "samples: that takes a problem"),
+            (is_graded && (self.profile || self.link.is_some()), "profile and link are for a plain run"),
             (self.module.is_some() && self.source.is_some(), "give a source or a module, not both"),
             (is_inline && self.problem.is_some(), "give cases or a problem, not both"),
             (self.function.is_some() && self.cases.is_none(), "function: give cases with its arguments"),
@@ -97,6 +104,7 @@ impl JobDocument {
             limits: self.limits()?,
             seed: self.seed.unwrap_or_default(),
             cost_model: self.chosen_cost_model()?.unwrap_or_default(),
+            profile: self.profile,
             ..RunOptions::default()
         };
         options.check()?;
@@ -126,9 +134,17 @@ impl JobDocument {
             };
             settings.languages.insert(sources.language, own);
         }
+        Ok(GradeJob { sources, problem, settings, grading: self.grading()?, has_only_samples: self.samples })
+    }
+
+    fn grading(&self) -> Result<Grading> {
         let seed = self.seed.unwrap_or_default();
-        let grading = Grading { threads: Some(NonZeroUsize::MIN), all_cases: self.all, seed, cost_model };
-        Ok(GradeJob { sources, problem, settings, grading })
+        Ok(Grading {
+            threads: Some(NonZeroUsize::MIN),
+            all_cases: self.all,
+            seed,
+            cost_model: self.chosen_cost_model()?,
+        })
     }
 
     fn named_language(&self) -> Result<Option<Language>> {
@@ -160,6 +176,7 @@ impl JobDocument {
             python_path: Vec::new(),
             python_packages: self.python_packages.clone(),
             checks_memory: false,
+            linked: self.link.clone(),
         })
     }
 

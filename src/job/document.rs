@@ -32,6 +32,9 @@ with_limits! {
         /// The name of the main file.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub entry: Option<String>,
+        /// For a plain run of C or C++: the sources to compile besides the main file. By default, all of them.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub link: Option<Vec<String>>,
         /// In place of sources, for a plain run: a WASI module in binary or text form.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub module: Option<Data>,
@@ -62,6 +65,9 @@ with_limits! {
         /// Whether a plain run's standard error goes into its standard output.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub merge_stderr: bool,
+        /// Whether a plain run's result lists the functions that took the most fuel.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub profile: bool,
         /// Cases to grade it on, a point for each.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub cases: Option<Vec<JobCase>>,
@@ -83,6 +89,12 @@ with_limits! {
         /// A problem to grade it on.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub problem: Option<String>,
+        /// Whether to run nothing but the problem's samples, for no score.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub samples: bool,
+        /// In place of a program: whether to verify the problem.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub verify: bool,
         /// Whether to run the cases that the problem's rules pass over after a failure.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub all: bool,

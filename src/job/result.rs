@@ -1,7 +1,8 @@
 //! The result of a job, as `batch` writes it and the server stores it.
 
 use super::data::Data;
-use crate::judge::{DriverUse, Grade, Verdict};
+use crate::judge::{DriverUse, Grade, Verdict, Verification};
+use crate::model::units::Fuel;
 use crate::sandbox::Report;
 use serde::{Deserialize, Serialize};
 
@@ -36,9 +37,24 @@ pub(crate) struct JobResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "server", schema(value_type = Option<Object>))]
     pub grade: Option<Grade>,
+    /// With `profile`: the functions that took the most fuel in their own code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub functions: Vec<CostlyFunction>,
+    /// With `verify`: one of the `problems` that `fuelgauge verify` writes. The verdict is AC if all is well, or else WA.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Object>))]
+    pub verification: Option<Verification>,
     /// There if the problem built code of its own together with the submission.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub driver: Option<DriverUse>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+pub(crate) struct CostlyFunction {
+    pub name: String,
+    #[cfg_attr(feature = "server", schema(value_type = u64))]
+    pub fuel: Fuel,
 }
 
 impl JobResult {
@@ -53,6 +69,8 @@ impl JobResult {
             signal: None,
             bad_module: false,
             grade: None,
+            functions: Vec::new(),
+            verification: None,
             driver: None,
         }
     }

@@ -1,8 +1,8 @@
 //! Carries out jobs.
 
 use super::data::Data;
-use super::result::JobResult;
-use super::work::{GradeJob, Grading, Job, JobProblem, JobProgram, RunJob, Work};
+use super::result::{CostlyFunction, JobResult};
+use super::work::{GradeJob, Grading, Job, JobProblem, JobProgram, RunJob, VerifyJob, Work};
 use crate::host::memory_cache::MemoryCache;
 use crate::judge::{CaseObserver, DriverUse, Judge, Problem, Verdict};
 use crate::model::digest::fingerprint;
@@ -11,6 +11,7 @@ use crate::sandbox::{Budget, Outcome, Program, RunOptions, Sandbox};
 use crate::toolchain::{CompileError, Toolchain};
 
 const KEPT_MODULES: usize = 64;
+const LISTED_FUNCTIONS: usize = 8;
 
 pub(crate) struct Runner {
     sandbox: Sandbox,
@@ -39,6 +40,7 @@ impl Runner {
         let result = match &job.work {
             Work::Run(work) => self.run_once(work, context.budget),
             Work::Grade(work) => self.grade(work, context),
+            Work::Verify(work) => self.verify(work, context),
         };
         match result {
             Ok(result) => JobResult { id: job.id.clone(), ..result },
@@ -66,14 +68,32 @@ impl Runner {
             JobProblem::Inline(cases) => &cases.problem(&job.settings)?,
         };
         let judge = self.judge(&job.grading).with_budget(context.budget).with_case_observer(context.on_case);
+        let judge = judge.with_only_samples(job.has_only_samples);
         let grade = judge.grade(problem, &[job.sources.handin()])?.submissions.remove(0);
         let summary = JobResult::new(grade.verdict, grade.message.clone());
         Ok(JobResult { driver: DriverUse::of(problem, &job.sources.files, &grade), grade: Some(grade), ..summary })
     }
 
+    fn verify(&self, job: &VerifyJob, context: JobContext<'_>) -> Result<JobResult> {
+        let problem = context.problem.expect("the caller finds the problem that a job names");
+        let verification = self.judge(&job.grading).verify(problem)?;
+        let disagreement = verification
+            .submissions
+            .iter()
+            .find_map(|it| Some(format!("{}: {}", it.grade.id, it.disagreement.as_ref()?)));
+        let summary = match verification.faults.first().cloned().or(disagreement) {
+            Some(fault) => JobResult::new(Verdict::WrongAnswer, Some(fault)),
+            None if verification.is_incomplete() => {
+                JobResult::fault(None, "not all of its submissions could be judged")
+            }
+            None => JobResult::new(Verdict::Accepted, None),
+        };
+        Ok(JobResult { verification: Some(verification), ..summary })
+    }
+
     fn run_once(&self, job: &RunJob, budget: Option<Budget>) -> Result<JobResult> {
         let options = RunOptions { budget, ..job.options.clone() };
-        let Outcome { mut report, stdout, stderr, signal, .. } = match self.load(&job.program)? {
+        let Outcome { mut report, stdout, stderr, signal, profile, .. } = match self.load(&job.program)? {
             Ok(program) if job.merge_stderr => program.run_merged(&options)?,
             Ok(program) => program.run(&options)?,
             Err(rejection) => rejection.report(&options).into(),
@@ -90,6 +110,11 @@ impl Runner {
         let summary = match answer.and_then(|answer| job.comparison.first_difference(&stdout, answer)) {
             Some(difference) => JobResult::new(Verdict::WrongAnswer, Some(difference)),
             None => JobResult::new(verdict, report.message.clone()),
+        };
+        let functions = profile.iter().flat_map(|profile| profile.functions()).take(LISTED_FUNCTIONS);
+        let summary = JobResult {
+            functions: functions.map(|it| CostlyFunction { name: it.name, fuel: it.own }).collect(),
+            ..summary
         };
         Ok(JobResult { run: Some(report), stdout: Some(Data(stdout)), stderr: Some(Data(stderr)), signal, ..summary })
     }

@@ -20,6 +20,7 @@ pub(crate) struct Job {
 pub(crate) enum Work {
     Run(Box<RunJob>),
     Grade(Box<GradeJob>),
+    Verify(Box<VerifyJob>),
 }
 
 /// Runs a program once.
@@ -53,6 +54,14 @@ pub(crate) struct GradeJob {
     /// What the job sets in the place of the problem's own rules.
     pub settings: Settings,
     pub grading: Grading,
+    pub has_only_samples: bool,
+}
+
+/// Checks a problem against its own validators and submissions.
+pub(crate) struct VerifyJob {
+    pub problem: String,
+    pub settings: Settings,
+    pub grading: Grading,
 }
 
 pub(crate) enum JobProblem {
@@ -84,6 +93,7 @@ impl Job {
     pub(crate) fn named_problem(&self) -> Option<(&str, &Settings)> {
         match &self.work {
             Work::Grade(job) if let JobProblem::Named(name) = &job.problem => Some((name, &job.settings)),
+            Work::Verify(job) => Some((&job.problem, &job.settings)),
             _ => None,
         }
     }
@@ -93,7 +103,7 @@ impl Job {
     pub(crate) fn language(&self) -> Option<Language> {
         match &self.work {
             Work::Run(job) if let JobProgram::Sources(sources, _) = &job.program => Some(sources.language),
-            Work::Run(_) => None,
+            Work::Run(_) | Work::Verify(_) => None,
             Work::Grade(job) => Some(job.sources.language),
         }
     }

@@ -60,6 +60,11 @@ impl Handin {
         &self.id
     }
 
+    #[cfg(feature = "server")]
+    pub(crate) fn student(&self) -> Option<&Student> {
+        self.student.as_ref()
+    }
+
     pub(crate) fn new(id: String, path: String, files: Package) -> Self {
         Handin { id, path, files, language: None, entry: None, student: None }
     }

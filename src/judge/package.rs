@@ -128,11 +128,11 @@ impl Package {
             return with_links_resolved(&folder_nodes(path)?);
         }
         let file = std::fs::File::open(path).during("read", path)?;
-        with_links_resolved(&zip_nodes(Box::new(BufReader::new(file)), &path.display().to_string())?)
+        with_links_resolved(&zip_nodes(Box::new(BufReader::new(file)), &path.display().to_string(), is_wanted)?)
     }
 
-    pub(super) fn unzip(bytes: Vec<u8>, name: &str) -> Result<Self> {
-        with_links_resolved(&zip_nodes(Box::new(Cursor::new(bytes)), name)?)
+    pub(crate) fn unzip(bytes: Vec<u8>, name: &str) -> Result<Self> {
+        with_links_resolved(&zip_nodes(Box::new(Cursor::new(bytes)), name, is_wanted)?)
     }
 
     /// What is inside the folders that wrap everything else.
@@ -202,7 +202,8 @@ impl FromIterator<(String, Blob)> for Package {
 #[cfg(feature = "server")]
 pub(crate) fn unzip(zip: Vec<u8>, label: &str, limit: Bytes) -> Result<crate::Files> {
     let mut files = crate::Files::new();
-    for (name, blob) in Package::unzip(zip, label)?.iter() {
+    let nodes = zip_nodes(Box::new(Cursor::new(zip)), label, |part| part != "__MACOSX")?;
+    for (name, blob) in with_links_resolved(&nodes)?.iter() {
         files.insert(name, blob.read(limit)?)?;
         if files.size() > limit {
             return Err(Error::Input(format!("{label} unpacks to more than the limit of {limit}")));
@@ -228,7 +229,8 @@ fn under<'a, T>(entries: &'a BTreeMap<String, T>, folder: &str) -> impl Iterator
 fn is_wanted(part: &str) -> bool {
     let is_generated =
         ["node_modules", "__pycache__", "CMakeFiles"].contains(&part) || part.starts_with("cmake-build-");
-    part == ".timelimit" || !(is_clutter(part) || is_generated)
+    // Polygon keeps its statements in the last two.
+    [".timelimit", ".html", ".pdf"].contains(&part) || !(is_clutter(part) || is_generated)
 }
 
 fn too_many_files() -> Error {
@@ -273,7 +275,7 @@ fn folder_nodes(folder: &Path) -> Result<BTreeMap<String, Node>> {
     Ok(nodes)
 }
 
-fn zip_nodes(reader: Box<dyn Seekable>, label: &str) -> Result<BTreeMap<String, Node>> {
+fn zip_nodes(reader: Box<dyn Seekable>, label: &str, is_wanted: fn(&str) -> bool) -> Result<BTreeMap<String, Node>> {
     let unreadable = |error| Error::Input(format!("{label} is neither a folder nor a zip that can be read: {error}"));
     let archive = ZipArchive::new(reader).map_err(unreadable)?;
     let count = Some(archive.len()).filter(|&count| count <= MAX_ENTRIES).ok_or_else(too_many_files)?;

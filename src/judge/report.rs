@@ -93,6 +93,12 @@ pub struct JudgeReport {
     pub submissions: Vec<Grade>,
 }
 
+impl JudgeReport {
+    pub(crate) fn new(problem: String, notes: Vec<String>, submissions: Vec<Grade>) -> Self {
+        JudgeReport { schema: SCHEMA, problem, notes, submissions }
+    }
+}
+
 /// What became of one submission.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -141,6 +147,27 @@ pub struct Grade {
 }
 
 impl Grade {
+    /// That of a submission which could not be judged.
+    pub(crate) fn unjudged(id: String, path: String) -> Self {
+        Grade {
+            id,
+            path,
+            student: None,
+            language: None,
+            verdict: Verdict::JudgeError,
+            score: None,
+            max_score: None,
+            message: None,
+            team_message: None,
+            compile_output: None,
+            warnings: Vec::new(),
+            time_limit: None,
+            groups: Vec::new(),
+            cases: Vec::new(),
+            unfinished_cases: Vec::new(),
+        }
+    }
+
     /// The fuel of the slowest case.
     pub fn fuel(&self) -> Option<Fuel> {
         self.cases.iter().filter_map(CaseResult::fuel).max()
@@ -236,6 +263,9 @@ pub struct CaseResult {
     /// Whether students are to learn nothing of it but its verdict and its score.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
+    /// Whether the problem says that its data is public.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sample: bool,
     /// The first difference, what the checker told the judges, or why the run failed. It may quote secret data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,

@@ -1,12 +1,12 @@
 //! Stores new submissions in groups. Requests that arrive during one sync of the disk share the next.
 
-use super::store::{NewSubmission, Outage, Store, Stored};
+use super::store::{NewSubmission, NoRoom, Outage, Room, Store, Stored};
 use tokio::sync::{Notify, mpsc, oneshot};
 
 const MAX_GROUP: usize = 256;
 
-/// The tokens of a request's submissions, or `None` if the queue has no room for all of them.
-type Admitted = Stored<Option<Vec<String>>>;
+/// The tokens of a request's submissions, unless there is no room for all of them.
+type Admitted = Stored<Result<Vec<String>, NoRoom>>;
 type Request = (Vec<NewSubmission>, oneshot::Sender<Admitted>);
 
 pub(super) struct Admissions(mpsc::Sender<Request>);
@@ -29,7 +29,7 @@ impl Admissions {
 pub(super) async fn store_in_groups(
     mut receiver: mpsc::Receiver<Request>,
     store: &Store,
-    room: u32,
+    room: Room,
     new_work: &Notify,
 ) {
     let mut group = Vec::new();

@@ -1,4 +1,4 @@
-//! The HTTP judge: Judge0's routes, our own, a web page, a durable queue and its workers.
+//! The HTTP judge: our own routes, those of Judge0 and Jobe, a web page, a durable queue and its workers.
 //!
 //! Routes only store jobs and read results. Workers, in this process or in others, meet them in the database.
 //! Events go to [`tracing`].
@@ -28,7 +28,7 @@ use metrics::Metrics;
 use service::{Service, blocking};
 use std::sync::Arc;
 use std::time::Duration;
-use store::{Outage, Store};
+use store::{Outage, Room, Store};
 use tokio::net::TcpListener;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
@@ -72,7 +72,8 @@ async fn serve(options: Options, runner: Runner, stop: &Interrupt) -> Result<()>
     let mut worker = tokio::spawn(worker::work(service.clone(), runner, api::callback_body));
     let shared = service.clone();
     tokio::spawn(async move {
-        admission::store_in_groups(new_submissions, &shared.store, shared.options.max_queue, &shared.new_work).await;
+        let room = Room { in_all: shared.options.max_queue, for_a_learner: shared.options.learner_jobs };
+        admission::store_in_groups(new_submissions, &shared.store, room, &shared.new_work).await;
     });
     tokio::spawn(expire(service.clone()));
     while !stop.is_raised() {

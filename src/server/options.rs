@@ -79,6 +79,10 @@ pub struct Options {
     pub callback_hosts: Vec<String>,
     /// The most new submissions that may be unfinished. The default is 1,000.
     pub max_queue: u32,
+    /// The most submissions of one learner that may be unfinished. The default is 1.
+    pub learner_jobs: u32,
+    /// The most submissions that one process takes from a learner in a minute. The default is 20.
+    pub learner_rate: u32,
     /// The largest request, but for a problem's upload. The default is 8 MiB.
     pub max_body: Bytes,
     /// The largest zip of a problem. The default is 256 MiB.
@@ -123,6 +127,8 @@ impl Options {
             origins: Vec::new(),
             callback_hosts: Vec::new(),
             max_queue: 1000,
+            learner_jobs: 1,
+            learner_rate: 20,
             max_body: Bytes::mib(8),
             max_problem: Bytes::mib(256),
             max_time: Duration::from_secs(15),
@@ -160,6 +166,7 @@ impl Options {
                  use Linux with Landlock, or give --unconfined",
             ),
             (self.cost_models.is_empty(), "--cost-models must name at least one"),
+            (self.learner_jobs == 0 || self.learner_rate == 0, "--learner-jobs and --learner-rate must be above 0"),
             (self.max_real_time.is_zero(), "--max-real-time must be above 0"),
             (!TAKEOVER.contains(&self.takeover), "--takeover must be between 3s and 28s"),
             (

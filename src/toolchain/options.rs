@@ -64,6 +64,8 @@ pub struct CompileOptions {
     pub python_packages: Vec<String>,
     /// Whether this is the build for a [`MemoryCheck`](super::MemoryCheck).
     pub(crate) checks_memory: bool,
+    /// The sources in C or C++ that are compiled besides the main one. By default, all of them.
+    pub(crate) linked: Option<Vec<String>>,
 }
 
 impl CompileOptions {

@@ -108,7 +108,12 @@ impl Submission {
                 |own: &Language| self.language.absorbs(*own) || (name != sources.entry && own.absorbs(self.language));
             own.filter(is_taken).unwrap_or(self.language)
         };
-        let units = compiler.units(&sources.files, &sources.entry);
+        let mut units = compiler.units(&sources.files, &sources.entry);
+        if let Some(linked) =
+            self.options.linked.as_ref().filter(|_| matches!(self.language, Language::C | Language::Cpp))
+        {
+            units.retain(|name| *name == sources.entry || linked.iter().any(|other| other == name));
+        }
         sources.units = units.into_iter().map(|name| (name.to_owned(), language_of(name))).collect();
         if sources.files.size() > MAX_SOURCES || sources.units.len() > MAX_UNITS {
             return Err(Error::Input(format!("{} is past the limit of {MAX_SOURCES} or {MAX_UNITS} sources", self.id)));

@@ -22,6 +22,9 @@ static ERROR_PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^compile error:
 pub(crate) struct DriverUse {
     /// Whether the message is a compile error in a line of the submitter's own.
     pub is_own_error: bool,
+    /// Whether unit tests are all that was added. Hidden ones are not built with those that are samples.
+    #[serde(default)]
+    pub has_only_tests: bool,
 }
 
 impl DriverUse {
@@ -29,10 +32,11 @@ impl DriverUse {
     pub(crate) fn of(problem: &Problem, own: &Files, grade: &Grade) -> Option<Self> {
         let language = grade.language?;
         let rules = &problem.languages[&language];
-        let has_driver =
-            rules.before.is_some() || rules.after.is_some() || !rules.included.is_empty() || problem.suite.is_some();
+        let has_only_tests = rules.before.is_none() && rules.after.is_none() && rules.included.is_empty();
+        let has_driver = !has_only_tests || problem.suite.is_some();
         let message = grade.message.as_deref().unwrap_or_default();
-        has_driver.then(|| DriverUse { is_own_error: lies_in_own_file(message, own, problem, language) })
+        has_driver
+            .then(|| DriverUse { is_own_error: lies_in_own_file(message, own, problem, language), has_only_tests })
     }
 }
 

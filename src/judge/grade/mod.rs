@@ -23,7 +23,7 @@ use super::check::helper::{Helper, Unbuilt};
 use super::handin::Handin;
 use super::problem::Problem;
 use super::problem::time_limits::TimeLimits;
-use super::report::{CaseResult, Grade, JudgeReport, LimitInForce, SCHEMA, Verdict};
+use super::report::{CaseResult, Grade, JudgeReport, LimitInForce, Verdict};
 use super::scoring::{CheckersSay, Mark, Walk};
 use crate::host::parallel;
 use crate::model::error::{During, Error, Result};
@@ -61,6 +61,7 @@ pub struct Judge<'a> {
     /// Whether the user set `cost_model`. If not, saved limits choose it.
     is_cost_model_set: bool,
     trusts_kept_results: bool,
+    runs_only_samples: bool,
     pub(super) observer: Arc<dyn Fn(u64, u64) + Send + Sync + 'a>,
     case_observer: Option<&'a CaseObserver<'a>>,
     bundles: Option<PathBuf>,
@@ -105,6 +106,7 @@ impl<'a> Judge<'a> {
             cost_model,
             is_cost_model_set: false,
             trusts_kept_results: true,
+            runs_only_samples: false,
             observer,
             case_observer,
             bundles: None,
@@ -147,6 +149,11 @@ impl<'a> Judge<'a> {
         Judge { observer: Arc::new(observer), ..self }
     }
 
+    /// Whether submissions run on nothing but the samples, for no score.
+    pub(crate) fn with_only_samples(self, runs_only_samples: bool) -> Self {
+        Judge { runs_only_samples, ..self }
+    }
+
     /// Has `observer` told of each case as it ends. The jury's own runs are left out.
     pub(crate) fn with_case_observer(self, observer: Option<&'a CaseObserver<'a>>) -> Self {
         Judge { case_observer: observer, ..self }
@@ -159,6 +166,9 @@ impl<'a> Judge<'a> {
 
     /// Grades each of `handins`. What goes wrong with one is in its grade, and stops no other.
     pub fn grade(&self, problem: &Problem, handins: &[Handin]) -> Result<JudgeReport> {
+        if self.runs_only_samples && !problem.cases.iter().any(|case| case.is_sample) {
+            return Err(Error::Input(format!("problem {:?} has no samples", problem.name)));
+        }
         let handins = &Handin::with_distinct_ids(handins);
         let languages = parallel::map(self.jobs, handins, |_, handin| Some(handin.read(problem).ok()?.1));
         let languages: BTreeSet<_> = languages.into_iter().flatten().collect();
@@ -178,7 +188,7 @@ impl<'a> Judge<'a> {
         let entry = |handin| Entry { all_cases: self.all_cases, ..Entry::of(handin) };
         let submissions =
             judge.grade_entries(problem, &prepared, &handins.iter().map(entry).collect::<Vec<_>>(), &limits);
-        Ok(JudgeReport { schema: SCHEMA, problem: problem.name.clone(), notes, submissions })
+        Ok(JudgeReport::new(problem.name.clone(), notes, submissions))
     }
 
     /// Builds the problem's own programs, and generates the data that it lacks.
@@ -303,7 +313,8 @@ impl<'a> Judge<'a> {
             }
         };
         let builds = self.builds(problem, &schedule.purposes, entry, limits, grade)?;
-        Ok(builds.map(|builds| schedule.contestant(builds, entry.all_cases, entry.is_jurys)))
+        let contestant = builds.map(|builds| schedule.contestant(builds, entry.all_cases, entry.is_jurys));
+        Ok(contestant.map(|it| if self.runs_only_samples && !entry.is_jurys { it.on_samples_of(problem) } else { it }))
     }
 
     /// A program for each of `purposes`, unless one does not compile.
@@ -411,12 +422,14 @@ impl<'a> Judge<'a> {
             Some(grader) => grader.grade(&case_runner.helper_options, args, marks),
             None => Err("a group wants a grader, and the problem has none".to_owned()),
         };
-        let root = &problem.root;
+        let root = contestant.samples.as_ref().unwrap_or(&problem.root);
         let verdicts = vec![None; problem.cases.len()];
         let mut walk =
             Walk { root, case: &mut case, grader: &grader, all: contestant.all, verdicts, groups: Vec::new() };
         let mark = walk.mark(root);
         let mut groups = walk.groups;
+        let is_scored = problem.is_scored && contestant.samples.is_none();
+        grade.max_score.take_if(|_| !is_scored);
         if !grade.unfinished_cases.is_empty() {
             let all = root.all();
             let is_unproven =
@@ -432,7 +445,7 @@ impl<'a> Judge<'a> {
             Err(fault) => grade.message = Some(fault),
             Ok(Mark { verdict, score }) => {
                 grade.verdict = verdict;
-                grade.score = (problem.is_scored && verdict != Verdict::JudgeError).then_some(score);
+                grade.score = (is_scored && verdict != Verdict::JudgeError).then_some(score);
                 grade.message = grade.failure();
             }
         }
@@ -468,6 +481,7 @@ impl<'a> Judge<'a> {
             score: shown,
             max_score,
             hidden: case.is_hidden,
+            sample: case.is_sample,
             message,
             team_message,
             stderr,
@@ -482,23 +496,7 @@ impl<'a> Judge<'a> {
 }
 
 fn blank_grade(handin: &Handin, max_score: Option<f64>) -> Grade {
-    Grade {
-        id: handin.id.clone(),
-        path: handin.path.clone(),
-        student: handin.student.clone(),
-        language: None,
-        verdict: Verdict::JudgeError,
-        score: None,
-        max_score,
-        message: None,
-        team_message: None,
-        compile_output: None,
-        warnings: Vec::new(),
-        time_limit: None,
-        groups: Vec::new(),
-        cases: Vec::new(),
-        unfinished_cases: Vec::new(),
-    }
+    Grade { student: handin.student.clone(), max_score, ..Grade::unjudged(handin.id.clone(), handin.path.clone()) }
 }
 
 /// What the problem states, or else what a submission would get that is right on every case.

@@ -39,9 +39,17 @@ pub(super) struct Contestant {
     needless: Vec<AtomicBool>,
     /// The slow cases that were not run to their end, since another had settled its label.
     pub unfinished: OnceLock<BTreeSet<usize>>,
+    /// With this, it is judged on these cases and not by the problem's groups.
+    pub samples: Option<Group>,
 }
 
 impl Contestant {
+    pub(super) fn on_samples_of(self, problem: &Problem) -> Self {
+        let samples = (0..problem.cases.len()).filter(|&index| problem.cases[index].is_sample);
+        let samples = Some(Group { items: samples.map(Item::Case).collect(), ..Group::named("") });
+        Contestant { samples, needless: problem.cases.iter().map(|case| (!case.is_sample).into()).collect(), ..self }
+    }
+
     pub(super) fn needs(&self, case: usize) -> bool {
         !self.needless[case].load(Ordering::Relaxed)
     }
@@ -79,7 +87,7 @@ impl<'a> Schedule<'a> {
         let needless = self.originals.iter().map(|_| false.into()).collect();
         let identities =
             builds.iter().filter(|_| keeps_results).map(|(purpose, it)| (*purpose, it.identity())).collect();
-        Contestant { builds, identities, all, trials, needless, unfinished: OnceLock::new() }
+        Contestant { builds, identities, all, trials, needless, unfinished: OnceLock::new(), samples: None }
     }
 
     /// Goes case by case, so that each case's data is read once for all the contestants.
@@ -95,7 +103,7 @@ impl<'a> Schedule<'a> {
 
     /// Notes the cases that the rules pass over after this trial.
     pub(super) fn spare_after(&self, contestant: &Contestant, case: usize, trial: &Trial) {
-        if trial.verdict != Verdict::Accepted && !contestant.all {
+        if trial.verdict != Verdict::Accepted && !contestant.all && contestant.samples.is_none() {
             let spared = self.spared[case].iter().flat_map(|cases| &contestant.needless[cases.clone()]);
             spared.for_each(|needless| needless.store(true, Ordering::Relaxed));
         }

@@ -67,7 +67,7 @@ impl Submitted {
 
 impl Handin {
     /// Its own files, and their language.
-    pub(in crate::judge) fn read(&self, problem: &Problem) -> Result<(Files, Language)> {
+    pub(crate) fn read(&self, problem: &Problem) -> Result<(Files, Language)> {
         let files = Self::read_files(&self.files)?;
         // Tests decide the language, since a submission to them may be no more than a header.
         let of_tests = problem.suite.as_ref().map(|suite| suite.language).filter(|&it| has_source_for(&files, it));

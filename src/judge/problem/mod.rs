@@ -4,6 +4,8 @@ pub(super) mod expectation;
 mod formats;
 pub(super) mod generation;
 pub(super) mod growth;
+#[cfg(feature = "server")]
+pub(super) mod handout;
 pub(super) mod saved_limits;
 pub(super) mod settings;
 mod settings_file;
@@ -89,6 +91,8 @@ pub(super) struct Case {
     pub kind: CaseKind,
     /// Whether students are to learn nothing of it but its verdict.
     pub is_hidden: bool,
+    /// Whether the problem says that its data is public. A case may be neither hidden nor a sample.
+    pub is_sample: bool,
     pub input: Blob,
     pub answer: Option<Blob>,
     /// What the submission finds in its folder.
@@ -227,7 +231,7 @@ impl Problem {
         for test in wanted {
             let mut case = Case::new(case_name(test), &Blob::in_memory([]), None);
             case.kind = CaseKind::Test(test.clone());
-            case.is_hidden = test.is_hidden || is_named_as_hidden(&test.file);
+            case.set_public(!test.is_hidden && !is_named_as_hidden(&test.file));
             let full = test.points.map_or(1.0, |points| points / test.share.1 as f64);
             case.points = Points { say: CheckersSay::Bounded, ..Points::fixed(full) };
             let index = self.add(case);
@@ -343,6 +347,7 @@ impl Case {
             name: name.into(),
             kind: CaseKind::Output,
             is_hidden: false,
+            is_sample: false,
             input: input.clone(),
             answer: answer.cloned(),
             files: Package::default(),
@@ -356,6 +361,12 @@ impl Case {
             time_limit: None,
             memory_limit: None,
         }
+    }
+
+    /// Makes it a sample, or else hides it.
+    pub(super) fn set_public(&mut self, is_public: bool) {
+        self.is_sample = is_public;
+        self.is_hidden = !is_public;
     }
 
     /// The unit test that it runs.

@@ -313,7 +313,7 @@ impl Settings {
             for case in cases {
                 case.points = worth(not_negative("points", own.points)?, case.points);
                 case.time_limit = checked(own.chosen_limits())?.time()?.or(case.time_limit);
-                case.is_hidden = own.hidden.unwrap_or(case.is_hidden);
+                own.hidden.into_iter().for_each(|is_hidden| case.set_public(!is_hidden));
                 case.memory_limit = own.memory_limit.or(case.memory_limit);
                 case.args = own.args.clone().unwrap_or(std::mem::take(&mut case.args));
                 origin.add_files(&own.files, &mut case.files)?;

@@ -7,9 +7,9 @@ use crate::job::JobDocument;
 use crate::model::amount::Amount;
 use crate::model::limits::Limits;
 use crate::model::units::{Bytes, Span};
-use crate::server::store::NewSubmission;
+use crate::server::store::{Labels, NewSubmission, NoRoom};
 use crate::server::{Options, Service};
-use crate::toolchain::python_pins;
+use crate::toolchain::{Language, python_pins};
 use axum::body::HttpBody;
 use axum::extract::Request;
 use axum::http::StatusCode;
@@ -101,19 +101,32 @@ pub(super) fn admit(
     if let Some(other) = python_pins(&job.python_packages)?.iter().find(|pin| !options.python_packages.contains(pin)) {
         return Err(Refusal::unusable(format!("python_packages: this server does not offer {other}")));
     }
-    Ok(NewSubmission {
+    Ok(unchecked(job, language, dialect, client))
+}
+
+/// For a job that the server has written itself.
+pub(super) fn unchecked(
+    job: JobDocument,
+    language: Option<Language>,
+    dialect: &Dialect,
+    client: &Client,
+) -> NewSubmission {
+    let purposes = [(job.samples, "samples"), (job.verify, "verification")];
+    let purpose = purposes.into_iter().find_map(|(is_so, purpose)| is_so.then(|| purpose.to_owned()));
+    NewSubmission {
         job: serde_json::to_string(&job).expect("a job is plain data"),
         problem: job.problem,
-        language: language.map(crate::Language::name),
+        language: language.map(Language::name),
+        labels: Labels { purpose, ..Labels::default() },
         callback_url: None,
         dialect: dialect.name,
         dialect_fields: None,
         client: client.0.clone(),
-    })
+    }
 }
 
 fn check_sets_no_rules(job: &JobDocument) -> Result<(), Refusal> {
-    const FREE: [&str; 6] = ["id", "language", "source", "files", "entry", "problem"];
+    const FREE: [&str; 7] = ["id", "language", "source", "files", "entry", "problem", "samples"];
     let keys = serde_json::to_value(job).expect("a job is plain data");
     match keys.as_object().into_iter().flatten().find(|(key, _)| !FREE.contains(&key.as_str())) {
         Some((key, _)) => Err(Refusal::unusable(format!("{key}: a submission to a problem cannot set this"))),
@@ -141,5 +154,11 @@ fn lower_defaults(job: &mut JobDocument, options: &Options) {
 
 /// Gives their tokens, once they are stored for good.
 pub(super) async fn enqueue(service: &Service, new: Vec<NewSubmission>) -> Result<Vec<String>, Refusal> {
-    service.admissions.admit(new).await?.ok_or_else(|| Refusal::for_now("queue is full"))
+    service.admissions.admit(new).await?.map_err(|lack| match lack {
+        NoRoom::InAll => Refusal::for_now("queue is full"),
+        NoRoom::ForTheLearner => Refusal::new(
+            StatusCode::TOO_MANY_REQUESTS,
+            "an earlier submission of yours is not done: wait for it, or stop it",
+        ),
+    })
 }

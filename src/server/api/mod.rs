@@ -1,11 +1,15 @@
 //! The routes, and what every request passes through.
 
+mod caller;
 mod client;
+mod compiler_options;
 mod guard;
 mod intake;
+mod jobe;
 mod judge0;
 mod operations;
 mod page;
+mod rate;
 mod refusal;
 mod v1;
 
@@ -42,7 +46,7 @@ struct Dialect {
     callback_body: Option<fn(&Record, &Splices) -> String>,
 }
 
-const DIALECTS: [Dialect; 2] = [v1::DIALECT, judge0::DIALECT];
+const DIALECTS: [Dialect; 3] = [v1::DIALECT, judge0::DIALECT, jobe::DIALECT];
 
 /// The body of a callback, in the dialect that its submission came by.
 pub(super) fn callback_body(record: &Record, splices: &Splices) -> String {
@@ -65,12 +69,16 @@ fn router(service: &Arc<Service>) -> Router {
     if service.options.api {
         let api = DIALECTS.iter().fold(Routes::new(), |all, dialect| all.merge((dialect.routes)()));
         let (api, document) = api.split_for_parts();
-        guarded = guarded.merge(api.layer(Extension(intake::Allowance::new(&service.options))));
-        open = open.merge(page::routes(&described(document)));
+        guarded = guarded.merge(
+            api.layer(Extension(intake::Allowance::new(&service.options)))
+                .layer(Extension(rate::Rates::default()))
+                .layer(Extension(v1::OpenProblems::default())),
+        );
+        open = open.merge(page::routes(&service.options, &described(document)));
     }
     let unknown = || async { Refusal::new(StatusCode::NOT_FOUND, "there is no such route") };
     guarded
-        .route_layer(from_fn_with_state(service.clone(), guard::check_token))
+        .route_layer(from_fn_with_state(service.clone(), caller::check_token))
         .merge(open)
         .fallback(unknown)
         .layer(CatchPanicLayer::new())

@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 #[derive(Serialize, utoipa::ToSchema)]
 pub(super) struct Refusal {
     #[serde(skip)]
-    status: StatusCode,
+    pub status: StatusCode,
     pub error: String,
 }
 

@@ -51,7 +51,7 @@ static C: Facts = Facts {
     line_marks: Some(LINE_MARKS),
     terminal_set_up: Some(TERMINAL),
     has_memory_check: true,
-    judge0: Judge0Entry { ids: &[48, 49, 50, 75, 103, 110], title: "C (Clang, WASI)", source_file: "main.c" },
+    judge0: Judge0Entry { ids: &[48, 49, 50, 75, 103, 104, 110], title: "C (Clang, WASI)", source_file: "main.c" },
     ..Facts::USUAL
 };
 

@@ -57,7 +57,7 @@ static FACTS: Facts = Facts {
         r"(?m)^(?:panic|fatal error): (?:runtime error: )?(?<what>.*)\n(?:(?:.*\n)*?(?<function>\S+)\(.*\)\n\tsubmission/(?<file>.*\.go):(?<line>\d+))?",
     ),
     host_parts: &[NAME],
-    judge0: Judge0Entry { ids: &[60, 107], title: "Go (WASI)", source_file: "main.go" },
+    judge0: Judge0Entry { ids: &[60, 95, 106, 107], title: "Go (WASI)", source_file: "main.go" },
     ..Facts::USUAL
 };
 

@@ -35,7 +35,7 @@ const JAVASCRIPT: Facts = Facts {
     ),
     is_interpreted: true,
     has_executable: false,
-    judge0: Judge0Entry { ids: &[63, 102], title: "JavaScript (QuickJS, WASI)", source_file: "script.js" },
+    judge0: Judge0Entry { ids: &[63, 93, 97, 102], title: "JavaScript (QuickJS, WASI)", source_file: "script.js" },
     ..Facts::USUAL
 };
 
@@ -43,7 +43,7 @@ const TYPESCRIPT: Facts = Facts {
     names: &["typescript"],
     extensions: &["ts", "mts", "cts"],
     last_words: None,
-    judge0: Judge0Entry { ids: &[74, 101], title: "TypeScript (QuickJS, WASI)", source_file: "script.ts" },
+    judge0: Judge0Entry { ids: &[74, 94, 101], title: "TypeScript (QuickJS, WASI)", source_file: "script.ts" },
     ..JAVASCRIPT
 };
 

@@ -56,7 +56,7 @@ static FACTS: Facts = Facts {
             shortest_use: "0",
         },
     ],
-    judge0: Judge0Entry { ids: &[71, 113], title: "Python (3.13, WASI)", source_file: "script.py" },
+    judge0: Judge0Entry { ids: &[71, 92, 100, 109, 113], title: "Python (3.13, WASI)", source_file: "script.py" },
     ..Facts::USUAL
 };
 

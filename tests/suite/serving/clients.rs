@@ -4,7 +4,7 @@ use super::*;
 use std::process::Command;
 
 fn pytest(file: &str) {
-    let (server, desk) = server("--token user");
+    let (server, desk) = server("--token user --max-time 1h --learner-rate 1000 --allow-origin *");
     let mut command = Command::new("pytest");
     command
         .args(["-q", "-p", "no:cacheprovider"])
@@ -24,9 +24,9 @@ fn judge0s_own_client_works() {
 }
 
 #[test]
-#[ignore = "needs Chromium and Playwright"]
-fn the_page_works_in_a_browser() {
-    pytest("test_page.py");
+#[ignore = "needs Chromium, Playwright and axe-core, and builds CPython"]
+fn the_pages_work_in_a_browser() {
+    pytest("pages");
 }
 
 #[test]

@@ -109,3 +109,28 @@ fn a_callback_goes_to_a_named_host_and_follows_no_redirect() {
         write!(reader.get_mut(), "HTTP/1.1 {answer}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").unwrap();
     }
 }
+
+#[test]
+fn what_judge0s_ide_and_hosted_clients_send_is_taken() {
+    let (server, _desk) = server("");
+    let flags = "-O3 -Wall -Wextra -Wold-style-cast -Wuseless-cast -Werror -Wfatal-errors -pedantic -pedantic-errors";
+    let source =
+        "#include <fstream>\nusing namespace std;\nint data[5], size;\nint main() { return !ifstream(\".env\"); }";
+    let files = BASE64_STANDARD.encode(zip_of([(".env", ""), ("notes.cpp", "this is no program")]));
+    let fields = [
+        ("language_id", "54"),
+        ("source_code", source),
+        ("compiler_options", flags),
+        ("additional_files", &files),
+        ("cpu_time_limit", "0"),
+    ];
+    let parts = fields
+        .map(|(name, value)| format!("--b\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n{value}\r\n"));
+    let kind = [("Content-Type", "multipart/form-data; boundary=b")];
+    let (_, reply) = server.ask("POST /submissions?wait=true", &kind, parts.concat() + "--b--\r\n");
+    assert_eq!(reply["status"]["id"], 3, "{reply}");
+
+    let names = column(&server.get("/languages"), "name");
+    assert_eq!(names.iter().collect::<std::collections::BTreeSet<_>>().len(), names.len());
+    assert!([92, 93, 95, 100].iter().all(|id| server.get(&format!("/languages/{id}"))["id"] == *id));
+}

@@ -6,8 +6,11 @@ mod drivers;
 mod durability;
 mod fairness;
 mod guards;
+mod handouts;
+mod jobe;
 mod judge0;
 mod large_outputs;
+mod learners;
 mod postgres;
 mod stalls;
 

@@ -7,6 +7,7 @@ data:
           in: |
             5
             2 -3 4 -1 2
+          ans: "5"
   secret:
     data:
       - small:

@@ -3,6 +3,7 @@
 The module has a manifest attached, which `python/testing/mod.rs` describes. The arguments name the test.
 """
 
+import contextlib
 import json
 import os
 import sys
@@ -37,7 +38,11 @@ def main() -> None:
         fields = describe(error, manifest["teachers"])
     with open(OUTCOME, "w", errors="backslashreplace") as file:
         file.writelines(field.replace("\0", "\\0") + "\0" for field in [token, *fields])
-    sys.exit(fields[0] != "passed")
+    # Shutting down would take a fifth of a usual test's time, and can change nothing now.
+    with contextlib.suppress(Exception):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(fields[0] != "passed")
 
 
 def run_test(manifest: dict[str, Any], file: str, name: str, share: str, shares: str) -> list[str]:

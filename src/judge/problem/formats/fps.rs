@@ -207,7 +207,7 @@ impl Member {
             let mut case =
                 Case::new(format!("{kind}/{number}"), &Blob::in_memory(input), Some(&Blob::in_memory(output)));
             case.comparison.mode = CompareMode::Lines;
-            case.is_hidden = kind == "test";
+            case.set_public(kind == "sample");
             let index = problem.add(case);
             problem.root.items.push(Item::Case(index));
         }

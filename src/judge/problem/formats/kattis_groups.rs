@@ -179,7 +179,7 @@ impl Reader<'_> {
         case.args = inherited.args;
         case.validator_args = inherited.validator_args;
         case.answer_validator_args = inherited.answer_validator_args;
-        case.is_hidden = !inherited.has_full_feedback.unwrap_or(name.to_lowercase().starts_with("sample/"));
+        case.set_public(inherited.has_full_feedback.unwrap_or(name.to_lowercase().starts_with("sample/")));
         case.files = files.folder(&format!("{stem}.files"));
         case.files.check_links()?;
         case.checker_args = [self.manifest.checker_flags.clone(), inherited.checker_args].concat();

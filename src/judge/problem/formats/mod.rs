@@ -57,7 +57,12 @@ fn read_folder(problem: &mut Problem, package: &Package, own: &Settings, overrid
     let paths = own.paths();
     let is_under =
         |name: &str, path: &str| name.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    let is_free = |name: &str| !is_under(name, "submissions") && !paths.iter().any(|path| is_under(name, path));
+    let is_free = |name: &str| {
+        !["submissions", "starter", "statement"]
+            .into_iter()
+            .chain(paths.iter().map(String::as_str))
+            .any(|it| is_under(name, it))
+    };
     let free: Package =
         package.iter().filter(|(name, _)| is_free(name)).map(|(name, it)| (name.to_owned(), it.clone())).collect();
     let pairs = plain::pairs(&free);
@@ -76,7 +81,10 @@ fn read_folder(problem: &mut Problem, package: &Package, own: &Settings, overrid
     };
     if suite.is_none() || has_answers {
         pairs?.add_to(problem);
-        problem.cases.iter_mut().for_each(|case| case.is_hidden = is_named_as_hidden(&case.name));
+        for case in &mut problem.cases {
+            case.is_hidden = is_named_as_hidden(&case.name);
+            case.is_sample = !case.is_hidden && case.name.to_lowercase().starts_with("sample/");
+        }
         problem.folder_of_new_cases = Some("");
     }
     match suite {

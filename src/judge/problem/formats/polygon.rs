@@ -162,7 +162,7 @@ fn read_tests(problem: &mut Problem, package: &Package, set: &TestSet, scale: Aw
         let name = numbered(&set.input_path_pattern, number);
         let answer = find(package, &numbered(&set.answer_path_pattern, number))?;
         let mut case = Case::new(&name, find(package, &name)?, Some(answer));
-        case.is_hidden = !is(&test.sample, "true");
+        case.set_public(is(&test.sample, "true"));
         case.validator_args.of_all = validator_args(Some(&set.name), &test);
         case.partial_credit.scale = scale;
         case.points = Points::fixed(test.points.unwrap_or(0.0));

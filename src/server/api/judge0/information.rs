@@ -2,7 +2,7 @@
 
 use super::request::{MOST_EXTRACTED, SWITCHES, settings};
 use super::{LARGEST_BATCH, languages, reply};
-use crate::server::api::guard::Admin;
+use crate::server::api::caller::Admin;
 use crate::server::api::refusal::{Named, Refusal};
 use crate::server::api::{Answer, Routes, ServiceState, json};
 use crate::server::worker::{CALLBACK_PATIENCE, CALLBACK_TRIES};

@@ -31,15 +31,25 @@ pub(super) fn find(id: i64) -> Option<Known> {
 }
 
 impl Known {
+    /// These ids stand for versions of GCC that took C++14 by default, in which `data` and `size` are free names.
+    pub(super) fn standard(self) -> Option<&'static str> {
+        (52..=54).contains(&self.id).then_some("gnu++14")
+    }
+
+    /// Clients tell languages apart by their names.
+    fn title(self) -> String {
+        format!("{}, id {})", self.name.trim_end_matches(')'), self.id)
+    }
+
     pub(super) fn short(self) -> Value {
-        json!({"id": self.id, "name": self.name})
+        json!({"id": self.id, "name": self.title()})
     }
 
     pub(super) fn whole(self) -> Value {
         let is_compiled = self.language.is_some_and(|language| !language.is_interpreted());
         json!({
             "id": self.id,
-            "name": self.name,
+            "name": self.title(),
             "is_archived": false,
             "source_file": self.source_file,
             "compile_cmd": is_compiled.then(|| format!("fuelgauge build {} -o a.out", self.source_file)),

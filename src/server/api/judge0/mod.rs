@@ -1,13 +1,12 @@
 //! Judge0's routes for submissions, as an adapter over jobs.
 
-mod compiler_options;
 mod information;
 mod languages;
 mod reply;
 mod request;
 
+use super::caller::Admin;
 use super::client::Client;
-use super::guard::Admin;
 use super::refusal::{Named, Query, Refusal};
 use super::{Answer, Dialect, Routes, ServiceState, intake, json, with_outputs};
 use crate::server::follower::Follower;
@@ -17,10 +16,12 @@ use crate::server::{Service, blocking};
 use axum::extract::Request;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
+use futures_util::stream;
 use reply::{Form, NOT_TEXT};
 use request::Submitted;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::convert::Infallible;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
@@ -84,14 +85,27 @@ async fn find(service: &Service, token: &str, wanted: Wanted) -> Result<Option<R
     Ok(service.store.find(token, wanted).await?.filter(|record| record.dialect == DIALECT.name))
 }
 
+async fn multipart_as_json(body: Vec<u8>, boundary: String) -> multer::Result<Vec<u8>> {
+    let mut parts = multer::Multipart::new(stream::iter([Ok::<_, Infallible>(body)]), boundary);
+    let mut fields = serde_json::Map::new();
+    while let Some(part) = parts.next_field().await? {
+        fields.insert(part.name().unwrap_or_default().to_owned(), part.text().await?.into());
+    }
+    Ok(Value::Object(fields).to_string().into_bytes())
+}
+
 /// Create a submission
 #[utoipa::path(post, path = "/submissions", tag = "Judge0", params(Asking),
-    request_body(content((Submitted = "application/json"), (Submitted = "application/x-www-form-urlencoded"))),
+    request_body(content((Submitted = "application/json"), (Submitted = "application/x-www-form-urlencoded"), (Submitted = "multipart/form-data"))),
     responses((status = 201, body = Object), (status = "4XX", body = Object), (status = 503, body = Refusal)))]
 async fn create(service: ServiceState, client: Client, Query(asking): Query<Asking>, request: Request) -> Answer {
-    let kind = request.headers().get(header::CONTENT_TYPE);
-    let is_form = kind.is_some_and(|kind| kind.as_bytes().starts_with(b"application/x-www-form-urlencoded"));
-    let (body, share) = intake::body(request, service.options.max_body).await?;
+    let kind = request.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
+    let is_form = kind.to_ascii_lowercase().starts_with("application/x-www-form-urlencoded");
+    let boundary = multer::parse_boundary(kind).ok();
+    let (mut body, share) = intake::body(request, service.options.max_body).await?;
+    if let Some(boundary) = boundary {
+        body = multipart_as_json(body, boundary).await.map_err(Refusal::malformed)?;
+    }
     let form = asking.form()?;
     let is_base64 = asking.is_base64();
     let own_service = service.clone();

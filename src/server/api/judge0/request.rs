@@ -2,14 +2,13 @@
 
 use super::DIALECT;
 use super::languages::{self, Known};
-use super::{compiler_options, intake};
 use crate::job::{Data, JobDocument, from_base64};
 use crate::model::amount::Amount;
 use crate::model::units::Bytes;
 use crate::server::Options;
 use crate::server::api::client::Client;
+use crate::server::api::{compiler_options, intake};
 use crate::server::store::NewSubmission;
-use crate::toolchain::Toolchain;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
@@ -100,6 +99,8 @@ impl Reader {
     fn number(&mut self, setting: &Setting) -> f64 {
         let Setting { name, default, least, most } = *setting;
         let read = |text: &str| match text.trim().parse::<f64>() {
+            // To Judge0 this means no limit.
+            Ok(0.0) if name == "cpu_time_limit" => Ok(most),
             Ok(number) if number > most => Err(format!("must be less than or equal to {most}")),
             Ok(number) if number < least => Err(format!("must be greater than or equal to {least}")),
             Ok(number) if number.is_finite() => Ok(number),
@@ -165,13 +166,11 @@ impl Submitted {
         }
         reader.limits(options, &mut job);
         job.args = reader.field("command_line_arguments", words).unwrap_or_default();
-        reader.field("compiler_options", |text| {
-            compiler_options::apply(words(text)?, language, &mut job)?;
-            let chosen =
-                crate::CompileOptions { standard: job.std.clone(), defines: job.define.clone(), ..<_>::default() };
-            language.map_or(Ok(()), |it| Toolchain::check_options(it, &chosen)).map_err(|error| error.to_string())
-        });
         job.files = reader.field("additional_files", |text| files(text, &job)).unwrap_or_default();
+        // Judge0 compiles the main file, and only those others that the options name.
+        job.link = (!job.files.is_empty()).then(Vec::new);
+        job.std = known.and_then(Known::standard).map(str::to_owned);
+        reader.field("compiler_options", |text| compiler_options::apply(words(text)?, language, &mut job));
         let callback_url = reader.field("callback_url", |text| callback(text, &options.callback_hosts));
         if !reader.faults.is_empty() {
             return Err(reader.faults);

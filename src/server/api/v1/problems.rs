@@ -1,21 +1,31 @@
 //! `/api/v1/problems`
 
+use super::DIALECT;
+use super::submissions::shown;
+use super::view::Submission;
+use crate::host::memory_cache::MemoryCache;
+use crate::job::JobDocument;
 use crate::judge::Problem;
-use crate::server::api::guard::Admin;
+use crate::server::api::caller::{Admin, Caller};
+use crate::server::api::client::Client;
 use crate::server::api::refusal::{Named, Refusal};
 use crate::server::api::{Answer, Routes, ServiceState, intake, json};
-use crate::server::store::ProblemRow;
+use crate::server::store::{ProblemRow, Wanted};
 use crate::server::{Service, blocking};
 use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use serde::Serialize;
+use std::sync::Arc;
+use tokio::runtime::Handle;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+const KEPT_PROBLEMS: usize = 64;
+
 pub(super) fn routes() -> Routes {
     let routes = Routes::new().routes(routes!(list_problems)).routes(routes!(show_problem, upload, delete_problem));
-    routes.routes(routes!(regrade_problem))
+    routes.routes(routes!(regrade_problem)).routes(routes!(verify_problem))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -31,6 +41,30 @@ struct Regraded {
 
 async fn find(service: &Service, name: &str) -> Result<ProblemRow, Refusal> {
     service.store.problem(name).await?.ok_or_else(|| Refusal::unknown("problem"))
+}
+
+/// The problems that the routes have read, by revision.
+#[derive(Clone)]
+pub(in crate::server::api) struct OpenProblems(Arc<MemoryCache<String, Arc<Problem>>>);
+
+impl Default for OpenProblems {
+    fn default() -> Self {
+        OpenProblems(Arc::new(MemoryCache::new(KEPT_PROBLEMS)))
+    }
+}
+
+impl OpenProblems {
+    pub(super) async fn get(self, service: &Arc<Service>, name: &str) -> Result<Arc<Problem>, Refusal> {
+        let row = find(service, name).await?;
+        let service = service.clone();
+        let open = move || {
+            let package = Handle::current().block_on(service.store.package(&row.name))?;
+            let package = package.ok_or_else(|| Refusal::unknown("problem"))?;
+            let size = package.len();
+            Ok((Arc::new(Problem::from_zip(&row.name, package)?), size))
+        };
+        blocking(move || self.0.get(&row.revision, open)).await
+    }
 }
 
 /// List the problems
@@ -87,4 +121,15 @@ async fn regrade_problem(service: ServiceState, _: Admin, Named(name): Named) ->
     let queued = service.store.regrade(None, Some(&find(&service, &name).await?.name)).await?;
     service.new_work.notify_one();
     Ok(json(StatusCode::ACCEPTED, Regraded { queued }))
+}
+
+/// Verify a problem, as `fuelgauge verify` does (admin)
+///
+/// The result of the submission has the `verification`.
+#[utoipa::path(post, path = "/api/v1/problems/{name}/verify", tag = "problems", params(("name" = String, Path, example = "sum")),
+    responses((status = 201, body = Submission), (status = "4XX", body = Refusal), (status = 503, body = Refusal)))]
+async fn verify_problem(service: ServiceState, _: Admin, client: Client, Named(name): Named) -> Answer {
+    let job = JobDocument { problem: Some(find(&service, &name).await?.name), verify: true, ..JobDocument::default() };
+    let id = intake::enqueue(&service, vec![intake::unchecked(job, None, &DIALECT, &client)]).await?.remove(0);
+    shown(&service, StatusCode::CREATED, service.store.find(&id, Wanted::Summary).await?, Caller::Admin).await
 }

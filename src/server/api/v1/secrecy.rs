@@ -13,17 +13,14 @@ const TIME_STEP_NS: u64 = 10_000_000;
 const MEMORY_STEP: Bytes = Bytes::mib(1);
 const JUDGE_ERROR: &str = "the problem or the judge failed, and the admin can see why";
 
-fn is_sample(case: &str) -> bool {
-    case.to_ascii_lowercase().starts_with("sample/")
-}
-
 pub(super) fn line(line: CaseLine) -> CaseLine {
-    if is_sample(&line.name) {
+    if line.sample {
         return line;
     }
     CaseLine {
         name: line.name,
         verdict: line.verdict,
+        sample: false,
         score: line.score,
         fuel: None,
         time_ns: line.time_ns.map(|time| time.next_multiple_of(TIME_STEP_NS)),
@@ -31,12 +28,12 @@ pub(super) fn line(line: CaseLine) -> CaseLine {
     }
 }
 
-fn case(case: CaseResult, has_driver: bool) -> CaseResult {
-    let is_open = is_sample(&case.name) && !case.hidden && case.verdict != Verdict::JudgeError;
-    if is_open && !has_driver {
+fn case(case: CaseResult, has_secret_code: bool) -> CaseResult {
+    let is_open = CaseLine::from(&case).sample && case.verdict != Verdict::JudgeError;
+    if is_open && !has_secret_code {
         return case;
     }
-    let CaseLine { name, verdict, score, fuel, time_ns, memory_bytes } = line(CaseLine::from(&case));
+    let CaseLine { name, verdict, sample, score, fuel, time_ns, memory_bytes } = line(CaseLine::from(&case));
     let run = Report { fuel, time_ns, memory_bytes, ..Report::without_figures(case.run.status, None) };
     // The messages of the other verdicts may hold a traceback's last line.
     let message = case.message.filter(|_| is_open && matches!(verdict, Verdict::WrongAnswer | Verdict::TimeLimit));
@@ -47,6 +44,7 @@ fn case(case: CaseResult, has_driver: bool) -> CaseResult {
         score,
         max_score: case.max_score,
         hidden: case.hidden,
+        sample,
         message,
         team_message,
         stderr: None,
@@ -61,6 +59,9 @@ fn case(case: CaseResult, has_driver: bool) -> CaseResult {
 fn grade(whole: Grade, driver: Option<DriverUse>) -> Grade {
     // A broken rule of the problem is a compile error without a compiler.
     let may_quote_driver = whole.compile_output.is_some() && driver.is_some_and(|driver| !driver.is_own_error);
+    let has_secret_code = driver.is_some_and(|driver| !driver.has_only_tests);
+    // A grade has a message for the team where the compiler has seen hidden tests.
+    let is_error_public = !has_secret_code && whole.verdict == Verdict::CompileError && whole.team_message.is_none();
     let shown = Grade {
         id: whole.id,
         path: whole.path,
@@ -71,15 +72,15 @@ fn grade(whole: Grade, driver: Option<DriverUse>) -> Grade {
         max_score: whole.max_score,
         message: None,
         team_message: None,
-        compile_output: whole.compile_output.filter(|_| driver.is_none()),
+        compile_output: whole.compile_output.filter(|_| driver.is_none() || is_error_public),
         warnings: whole.warnings,
         time_limit: whole.time_limit,
         groups: whole.groups,
-        cases: whole.cases.into_iter().map(|whole| case(whole, driver.is_some())).collect(),
+        cases: whole.cases.into_iter().map(|whole| case(whole, has_secret_code)).collect(),
         unfinished_cases: Vec::new(),
     };
     let message = match shown.verdict {
-        Verdict::CompileError if may_quote_driver => Some(DRIVER_ERROR.into()),
+        Verdict::CompileError if may_quote_driver && !is_error_public => Some(DRIVER_ERROR.into()),
         Verdict::CompileError => whole.message,
         Verdict::JudgeError => Some(JUDGE_ERROR.into()),
         _ => shown.failure(),

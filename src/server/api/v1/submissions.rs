@@ -3,15 +3,17 @@
 use super::DIALECT;
 use super::view::Submission;
 use crate::job::JobDocument;
+use crate::server::api::caller::{Admin, Caller, ticket};
 use crate::server::api::client::Client;
-use crate::server::api::guard::{Admin, Role};
+use crate::server::api::rate::Rates;
 use crate::server::api::refusal::{Named, Query, Refusal};
 use crate::server::api::{Answer, Routes, ServiceState, intake, json, spliced, with_outputs};
 use crate::server::follower::Follower;
 use crate::server::service::blocking_if_large;
 use crate::server::splices::Splices;
-use crate::server::store::{Filter, ProblemRow, Record, State, Wanted};
+use crate::server::store::{Filter, LearnerRow, ProblemRow, Record, State, Wanted};
 use crate::server::{Service, blocking};
+use axum::Extension;
 use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
@@ -26,7 +28,7 @@ const LARGEST_PAGE: u16 = 1000;
 
 pub(super) fn routes() -> Routes {
     let routes = Routes::new().routes(routes!(submit, list)).routes(routes!(show, delete));
-    routes.routes(routes!(follow)).routes(routes!(regrade))
+    routes.routes(routes!(follow)).routes(routes!(regrade)).routes(routes!(stop))
 }
 
 #[derive(Default, Deserialize, IntoParams)]
@@ -45,9 +47,25 @@ impl Showing {
     }
 }
 
-async fn shown(service: &Arc<Service>, status: StatusCode, record: Option<Record>, role: Role) -> Answer {
-    let record = record.ok_or_else(|| Refusal::unknown("submission"))?;
-    with_outputs(service, move |splices| Ok(json(status, Submission::of(record, role, splices)))).await
+/// Another's submission is as if there were none.
+fn readable(record: Option<Record>, caller: &Caller) -> Result<Record, Refusal> {
+    record.filter(|record| caller.may_read(&record.labels)).ok_or_else(|| Refusal::unknown("submission"))
+}
+
+pub(super) async fn shown(
+    service: &Arc<Service>,
+    status: StatusCode,
+    record: Option<Record>,
+    caller: Caller,
+) -> Answer {
+    let record = readable(record, &caller)?;
+    let ticket = (status == StatusCode::CREATED).then(|| ticket(&service.options, &record.token)).flatten();
+    with_outputs(service, move |splices| {
+        let mut submission = Submission::of(record, &caller, splices);
+        submission.ticket = ticket;
+        Ok(json(status, submission))
+    })
+    .await
 }
 
 /// Run a program, or grade it on cases or on a problem
@@ -58,18 +76,24 @@ async fn shown(service: &Arc<Service>, status: StatusCode, record: Option<Record
 ))]
 async fn submit(
     service: ServiceState,
-    role: Role,
+    caller: Caller,
     client: Client,
+    Extension(rates): Extension<Rates>,
     Query(showing): Query<Showing>,
     request: Request,
 ) -> Answer {
     let (body, share) = intake::body(request, service.options.max_body).await?;
+    let learner = caller.learner().cloned();
+    learner.iter().try_for_each(|name| rates.count(name, service.options.learner_rate))?;
+    // A whole class may be behind one address.
+    let client = learner.as_ref().map_or(client, |name| Client(format!("learner {name}")));
     let own_service = service.clone();
     let new = blocking_if_large(body.len(), move || {
         let job = JobDocument::from_json(intake::parse_json(&body)?)?;
         intake::admit(job, &DIALECT, &client, &own_service.options)
     });
-    let new = new.await?;
+    let mut new = new.await?;
+    new.labels.learner = learner;
     if let Some(name) = &new.problem {
         service.store.problem(name).await?.ok_or_else(|| Refusal::unusable("problem: there is none of this name"))?;
     }
@@ -80,19 +104,19 @@ async fn submit(
         true => follower.until_done(showing.wanted()).await?,
         false => follower.look(showing.wanted()).await?,
     };
-    shown(&service, StatusCode::CREATED, record, role).await
+    shown(&service, StatusCode::CREATED, record, caller).await
 }
 
 /// A submission, with its result once it is done
 #[utoipa::path(get, path = "/api/v1/submissions/{id}", tag = "submissions", params(("id" = String, Path), Showing),
     responses((status = 200, body = Submission), (status = "4XX", body = Refusal)))]
-async fn show(service: ServiceState, role: Role, Named(id): Named, Query(showing): Query<Showing>) -> Answer {
+async fn show(service: ServiceState, caller: Caller, Named(id): Named, Query(showing): Query<Showing>) -> Answer {
     let follower = Follower::new(service.0.clone(), id);
-    let mut record = follower.look(showing.wanted()).await?;
+    let mut record = Some(readable(follower.look(showing.wanted()).await?, &caller)?);
     if showing.wait && record.as_ref().is_some_and(|record| record.state != State::Done) {
         record = follower.until_done(showing.wanted()).await?;
     }
-    shown(&service, StatusCode::OK, record, role).await
+    shown(&service, StatusCode::OK, record, caller).await
 }
 
 /// What a stream has sent so far.
@@ -126,12 +150,14 @@ impl EventsSent {
 /// Follow a submission
 ///
 /// The events are `state`, a `case` for each that has ended, and at last `done`, which holds the submission.
-/// A new stream starts from the first case.
+/// A new stream starts from the first case. `EventSource` sends no header, so it gives `?ticket=` from the new submission.
 #[utoipa::path(get, path = "/api/v1/submissions/{id}/events", tag = "submissions", params(("id" = String, Path)),
     responses((status = 200, content_type = "text/event-stream", body = Object), (status = "4XX", body = Refusal)))]
-async fn follow(service: ServiceState, role: Role, Named(id): Named) -> Answer {
+async fn follow(service: ServiceState, caller: Caller, Named(id): Named) -> Answer {
     let follower = Follower::new(service.0.clone(), id);
-    follower.look(Wanted::Summary).await?.ok_or_else(|| Refusal::unknown("submission"))?;
+    readable(follower.look(Wanted::Summary).await?, &caller)?;
+    // All that is left to decide is whether secret cases are shown.
+    let viewer: &'static Caller = if caller == Caller::Admin { &Caller::Admin } else { &Caller::Site };
     let splices = Splices::default();
     let sent = EventsSent { splices: splices.clone(), ..EventsSent::default() };
     let batches = stream::unfold((follower, sent), move |(mut follower, mut sent)| async move {
@@ -141,7 +167,7 @@ async fn follow(service: ServiceState, role: Role, Named(id): Named) -> Answer {
             return None;
         }
         let record = follower.look(Wanted::Result).await.ok()??;
-        let (events, sent) = blocking(move || (sent.news(&Submission::of(record, role, &sent.splices)), sent)).await;
+        let (events, sent) = blocking(move || (sent.news(&Submission::of(record, viewer, &sent.splices)), sent)).await;
         Some((stream::iter(events), (follower, sent)))
     });
     Ok(spliced(service.0, Sse::new(batches.flatten()).keep_alive(KeepAlive::default()).into_response(), splices))
@@ -152,6 +178,8 @@ async fn follow(service: ServiceState, role: Role, Named(id): Named) -> Answer {
 struct Listing {
     /// Only those to this problem.
     problem: Option<String>,
+    /// Only those of this learner, with their scores. A learner gets no others.
+    learner: Option<String>,
     /// Only those in this state.
     #[param(inline)]
     state: Option<State>,
@@ -171,14 +199,22 @@ struct Page {
     next: Option<i64>,
 }
 
-/// List submissions (admin)
+/// List submissions (admin, or a learner's own)
 #[utoipa::path(get, path = "/api/v1/submissions", tag = "submissions", params(Listing),
     responses((status = 200, body = Page), (status = "4XX", body = Refusal)))]
 async fn list(
     service: ServiceState,
-    _: Admin,
-    Query(Listing { problem, state, before, limit }): Query<Listing>,
+    caller: Caller,
+    Query(Listing { problem, learner, state, before, limit }): Query<Listing>,
 ) -> Answer {
+    let learner = match caller.learner() {
+        Some(own) => Some(own.clone()),
+        None => Admin::among(&caller, &service.options).map(|_| learner)?,
+    };
+    if !learner.as_deref().is_none_or(LearnerRow::is_name) {
+        return Err(Refusal::unknown("learner"));
+    }
+    let wanted = if learner.is_some() { Wanted::Result } else { Wanted::Summary };
     let limit = limit.unwrap_or(100);
     if !(1..=LARGEST_PAGE).contains(&limit) {
         return Err(Refusal::malformed(format!("limit: it must be from 1 to {LARGEST_PAGE}")));
@@ -186,13 +222,12 @@ async fn list(
     if !problem.as_deref().is_none_or(ProblemRow::is_name) {
         return Err(Refusal::unknown("problem"));
     }
-    let filter = Filter { problem, state, before, most: i64::from(limit) + 1, ..Filter::default() };
-    let mut records = service.store.list(&filter, Wanted::Summary).await?;
+    let filter = Filter { problem, learner, state, before, most: i64::from(limit) + 1, ..Filter::default() };
+    let mut records = service.store.list(&filter, wanted).await?;
     let has_more = records.len() > usize::from(limit);
     records.truncate(limit.into());
     let next = records.last().map(|last| last.number).filter(|_| has_more);
-    let submissions =
-        records.into_iter().map(|record| Submission::of(record, Role::Admin, &Splices::default())).collect();
+    let submissions = blocking(|| records.into_iter().map(Submission::summary).collect()).await;
     Ok(json(StatusCode::OK, Page { submissions, next }))
 }
 
@@ -203,7 +238,18 @@ async fn regrade(service: ServiceState, _: Admin, Named(id): Named) -> Answer {
     service.store.find(&id, Wanted::Summary).await?.ok_or_else(|| Refusal::unknown("submission"))?;
     service.store.regrade(Some(&id), None).await?;
     service.new_work.notify_one();
-    shown(&service, StatusCode::ACCEPTED, service.store.find(&id, Wanted::Summary).await?, Role::Admin).await
+    shown(&service, StatusCode::ACCEPTED, service.store.find(&id, Wanted::Summary).await?, Caller::Admin).await
+}
+
+/// Stop a submission that has no result yet, which deletes it
+#[utoipa::path(post, path = "/api/v1/submissions/{id}/stop", tag = "submissions", params(("id" = String, Path)),
+    responses((status = 204), (status = "4XX", body = Refusal)))]
+async fn stop(service: ServiceState, caller: Caller, Named(id): Named) -> Answer {
+    let record = readable(service.store.find(&id, Wanted::Summary).await?, &caller)?;
+    match service.store.withdraw(record.number).await? {
+        true => Ok(StatusCode::NO_CONTENT.into_response()),
+        false => Err(Refusal::new(StatusCode::CONFLICT, "it has had a result already")),
+    }
 }
 
 /// Delete a submission, done or not (admin)

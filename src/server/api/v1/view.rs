@@ -2,17 +2,18 @@
 
 use super::secrecy;
 use crate::job::{Data, JobDocument, JobResult};
-use crate::server::api::guard::Role;
+use crate::judge::Student;
+use crate::server::api::caller::Caller;
 use crate::server::api::{stored, timestamp};
 use crate::server::progress::CaseLine;
 use crate::server::splices::{Encoding, Splices};
 use crate::server::store::{LargeOutput, Record, State, StoredResult};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A job, and how far it has come.
 #[derive(Serialize, utoipa::ToSchema)]
 pub(super) struct Submission {
-    /// Whoever has this can read the submission.
+    /// Unless it is a learner's or of a class, whoever has this can read the submission.
     pub id: String,
     pub state: State,
     /// How often it has been queued again.
@@ -23,6 +24,21 @@ pub(super) struct Submission {
     language: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     verdict: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_score: Option<f64>,
+    /// `samples` or `verification`, if it names a problem and yet is no attempt at it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    purpose: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    learner: Option<String>,
+    /// Whose it is in the export of a class.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    student: Option<String>,
+    /// On a new submission: as `?ticket=`, this opens its events and nothing else.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ticket: Option<String>,
     created_at: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     finished_at: Option<String>,
@@ -36,18 +52,43 @@ pub(super) struct Submission {
     job: Option<JobDocument>,
 }
 
+/// What is kept of a student in an export, beside the job.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Member {
+    pub name: String,
+    pub student: Option<Student>,
+    /// Why the files could not be made into a job.
+    pub fault: Option<String>,
+}
+
 impl Submission {
-    pub(super) fn of(record: Record, role: Role, splices: &Splices) -> Self {
+    /// For a list.
+    pub(super) fn summary(record: Record) -> Self {
+        Submission { cases: Vec::new(), result: None, ..Self::of(record, &Caller::Admin, &Splices::default()) }
+    }
+
+    pub(super) fn of(record: Record, caller: &Caller, splices: &Splices) -> Self {
         let mut result = stored(&record.result).map(|result| with_markers(result, &record, splices));
         let mut cases = match result.as_ref().and_then(|result| result.grade.as_ref()) {
             Some(grade) => grade.cases.iter().map(CaseLine::from).collect(),
             None => stored::<Vec<_>>(&record.progress).unwrap_or_default(),
         };
-        if record.problem.is_some() && role != Role::Admin {
+        if record.problem.is_some() && *caller != Caller::Admin {
             cases = cases.into_iter().map(secrecy::line).collect();
             result = result.map(secrecy::result);
         }
+        let member = record.labels.class.as_ref().and_then(|_| stored::<Member>(&record.dialect_fields));
+        if let Some((result, fault)) = result.as_mut().zip(member.as_ref().and_then(|it| it.fault.clone())) {
+            result.message = Some(fault);
+        }
+        let grade = result.as_ref().and_then(|result| result.grade.as_ref());
         Submission {
+            score: grade.and_then(|grade| grade.score),
+            max_score: grade.and_then(|grade| grade.max_score),
+            purpose: record.labels.purpose,
+            learner: record.labels.learner,
+            student: member.map(|member| member.name),
+            ticket: None,
             job: stored(&record.job),
             id: record.token,
             state: record.state,

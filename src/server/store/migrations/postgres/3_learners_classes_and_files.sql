@@ -1,0 +1,22 @@
+-- Few submissions have any of these, and a table of their own spares the copying of a large one.
+CREATE TABLE labels (
+    number BIGINT PRIMARY KEY REFERENCES submissions ON DELETE CASCADE,
+    learner TEXT,
+    class TEXT,
+    purpose TEXT
+);
+CREATE INDEX labels_by_learner ON labels (learner, number) WHERE learner IS NOT NULL;
+CREATE INDEX labels_by_class ON labels (class, number) WHERE class IS NOT NULL;
+
+CREATE TABLE learners (
+    name TEXT PRIMARY KEY,
+    key_sha256 TEXT NOT NULL UNIQUE,
+    issued_ms BIGINT NOT NULL
+);
+
+CREATE TABLE support_files (
+    id TEXT PRIMARY KEY,
+    stored_ms BIGINT NOT NULL,
+    size BIGINT NOT NULL,
+    content BYTEA NOT NULL
+);
