@@ -44,7 +44,7 @@ export function caseList({ cases = [], result }, seesSecrets) {
     const [words, tone] = judgement(whole ?? line, "Passed");
     const figures = [time(line.time_ns), line.verdict !== "MLE" && size(line.memory_bytes)].filter(Boolean).join(", ");
     const heading = [
-      `${isSecret ? "Secret case" : "Case"} ${line.name}: `,
+      `${isSecret ? "Secret case" : "Case"} ${line.name.replace(/^secret\//, "")}: `,
       make("b", { className: tone }, words),
       whole?.max_score ? ` ${points(whole)} ` : " ",
       make("small", {}, isSecret && figures ? `up to ${figures}` : figures),

@@ -12,10 +12,10 @@ function pdfView(problem, isOnlyStatement) {
   return view;
 }
 
-/** @param {api.Sample} sample */
-function sampleView({ name, input, answer }) {
-  const answerBox = answer !== undefined && box(`Answer of ${name}`, api.asText(answer));
-  return input !== undefined && make("div", { className: "pair" }, box(`Input of ${name}`, api.asText(input)), answerBox);
+/** @param {api.Sample} sample @param {number} index */
+function sampleView({ input, answer }, index) {
+  const answerBox = answer !== undefined && box(`Sample answer ${index + 1}`, api.asText(answer));
+  return input !== undefined && make("div", { className: "pair" }, box(`Sample input ${index + 1}`, api.asText(input)), answerBox);
 }
 
 /** @param {string} problem @param {api.Handout} handout */

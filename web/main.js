@@ -76,10 +76,10 @@ async function showHistory() {
   const { submissions } = await api.get(`submissions?limit=50${problem && api.at`&problem=${problem}`}`);
   const rows = submissions.map((it) => {
     const link = make("a", { href: address({ problem: it.problem ?? problem, submission: it.id }) }, when(it.created_at ?? ""));
-    return [link, it.problem ?? "a run", headline(it)[0], points(it)];
+    return [link, `${problem ? "" : `${it.problem ?? "A run"}: `}${headline(it)[0]}`, points(it)];
   });
   byId("history").hidden = !rows.length;
-  byId("earlier").replaceChildren(table(["Sent", "Problem", "Result", "Score"], rows));
+  byId("earlier").replaceChildren(table(["Sent", "Result", "Score"], rows));
 }
 
 /** @param {{problem?: string, samples?: boolean}} task */

@@ -17,6 +17,7 @@ const NAMES = {
 /** @param {number} [nanoseconds] */
 export function time(nanoseconds) {
   if (nanoseconds === undefined) return "";
+  if (nanoseconds < 1e6) return `${+(nanoseconds / 1e3).toPrecision(4)} µs`;
   return nanoseconds < 1e9 ? `${+(nanoseconds / 1e6).toPrecision(4)} ms` : `${+(nanoseconds / 1e9).toPrecision(4)} s`;
 }
 

@@ -35,8 +35,9 @@ const pageKeys = keymap.of([
 export function createEditor(parent, attributes, onChange) {
   const view = new EditorView({ parent });
   const extensions = [
-    basicSetup,
+    // The list of completions has the highest precedence too, and the earlier of two such wins.
     Prec.highest(pageKeys),
+    basicSetup,
     keymap.of([indentWithTab]),
     ownIndentation,
     // A list that opened unasked would take the Enter that was meant for a new line.

@@ -40,11 +40,13 @@ struct Passes<'a> {
     data: &'a CaseData,
     input: PassInput,
     feedback: Files,
+    /// How many passes have ended.
+    ended: u64,
 }
 
 impl<'a> Passes<'a> {
     fn first(case: &'a Case, data: &'a CaseData) -> Self {
-        Passes { case, data, input: data.input.clone(), feedback: Files::new() }
+        Passes { case, data, input: data.input.clone(), feedback: Files::new(), ended: 0 }
     }
 }
 
@@ -109,6 +111,7 @@ impl CaseRunner<'_> {
             trial.run = slowest.filter(|slowest| slowest.fuel >= trial.run.fuel).unwrap_or(trial.run);
             let Some(next_input) = next_input else { return Ok(trial) };
             slowest = Some(trial.run);
+            passes.ended += 1;
             passes.input = PassInput::new(self.problem, next_input);
         }
         Err(Fault(format!("the checker asked for more passes than the problem's {}", self.problem.passes)))
@@ -237,6 +240,8 @@ impl CaseRunner<'_> {
 
     fn submission_options(&self, build: &Build, passes: &Passes<'_>) -> Result<RunOptions, Error> {
         let mut options = RunOptions { files: passes.data.files.clone(), ..build.options_for(passes.case) };
+        // With one seed, a submission's random numbers would be a secret that its passes share.
+        options.seed = options.seed.wrapping_add(passes.ended);
         options.line_by_line = self.problem.ignores_prompts && matches!(passes.case.kind, CaseKind::Output);
         if self.interactor.is_none() {
             options.stdin = passes.input.stdin.clone();

@@ -4,8 +4,13 @@ use crate::judge::handin::Handin;
 use crate::judge::report::{CaseResult, Grade, Verdict};
 use crate::judge::scoring::above;
 use crate::model::error::{Error, Result};
+use crate::model::pattern::pattern;
 use globset::GlobBuilder;
 use globset::GlobMatcher;
+use regex::Regex;
+use std::sync::LazyLock;
+
+static SPACES_IN_BRACES: LazyLock<Regex> = LazyLock::new(|| pattern(r"([{]) +| +([}])"));
 
 pub(in crate::judge) struct JurySubmission {
     pub handin: Handin,
@@ -154,6 +159,7 @@ impl Expectation {
 
 /// `*` stays within a name, and braces give choices.
 pub(in crate::judge) fn glob(pattern: &str) -> Result<GlobMatcher> {
+    let pattern = SPACES_IN_BRACES.replace_all(pattern, "$1$2");
     let glob = GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).empty_alternates(true).build();
     Ok(glob.map_err(|error| Error::Input(error.to_string()))?.compile_matcher())
 }

@@ -30,7 +30,7 @@ def test_a_students_whole_way(page, visitor):
     visitor.write((solutions / "accepted/linear.c").read_text())
     expect(page.locator("#outdated")).to_be_visible()
     visitor.press("Submit", "Accepted")
-    expect(page.locator("#earlier td:nth-child(3)")).to_have_text(["Accepted", "Wrong answer", "The samples pass"])
+    expect(page.locator("#earlier td:nth-child(2)")).to_have_text(["Accepted", "Wrong answer", "The samples pass"])
     visitor.check_looks("student")
 
     page.locator("#earlier a").nth(1).click()

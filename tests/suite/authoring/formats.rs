@@ -178,3 +178,15 @@ fn an_fps_set_is_a_list_of_problems() {
     desk.refuses("judge set.xml echo.c", "set.xml#1 is \"A & B\"");
     desk.with("cut.xml", "<fps><item>").refuses("judge cut.xml echo.c", "ends inside <fps><item>");
 }
+
+#[test]
+fn each_pass_has_its_own_seed() {
+    let second_pass = "#include <stdio.h>\n#include <unistd.h>\nint main(int count, char **names) { \
+        int given, printed; fscanf(fopen(names[1], \"r\"), \"%d\", &given); scanf(\"%d\", &printed); \
+        if (given != 1) return given == printed ? 43 : 42; \
+        chdir(names[3]); fprintf(fopen(\"nextpass.in\", \"w\"), \"%d\", printed); return 42; }";
+    let random =
+        "#include <stdio.h>\n#include <unistd.h>\nint main(void) { int n; getentropy(&n, 4); printf(\"%d\", n); }";
+    let desk = kattis("\n=== p/problem.yaml\nproblem_format_version: 2025-09\ntype: multi-pass");
+    desk.with("p/output_validator/v.c", second_pass).with("random.c", random).report("judge p random.c", 0);
+}

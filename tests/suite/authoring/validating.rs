@@ -23,6 +23,7 @@ fn validators_check_the_data_and_are_checked_by_invalid_data() {
     let table: [(&str, &[&str]); _] = [
         ("data/invalid_input/a.in\n10", &[]),
         ("data/invalid_input/a.in\n9", &["invalid_input/a: no validator rejects"]),
+        ("data/invalid_input/g/a.in\n9\n=== p/data/invalid_input/g/test_group.yaml\ninput_validator_args: ['8']", &[]),
         ("data/secret/test_group.yaml\ninput_validator_args: ['7']", &["secret/1: its input is rejected"]),
         ("data/secret/1.yaml\ninput_validator_args: {below: ['7']}", &["by input_validators/below.c"]),
         ("data/secret/1.yaml\ninput_validator_args: {other: ['7']}", &[]),

@@ -112,6 +112,9 @@ pub(super) fn read(problem: &mut Problem, package: &Package) -> Result<()> {
         ));
     }
     problem.folder_of_new_cases = (!problem.is_scored).then_some("data/secret");
+    let statements = manifest.with_constants(package.folder("statement"));
+    problem.package =
+        problem.package.with(statements.iter().map(|(name, it)| (format!("statement/{name}"), it.clone())));
     let included = package.folder("include");
     for (&own, rules) in &mut problem.languages {
         let folder = included.children().into_iter().rfind(|code| language(code) == Some(own));

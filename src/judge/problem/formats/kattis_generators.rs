@@ -124,7 +124,7 @@ impl Reader<'_> {
     fn read_file(mut self) -> Result<Generation> {
         let text = self.package.get(FILE).map_or(Ok(String::new()), Blob::text)?;
         // BAPCtools lets `~` stand for the empty name, and JSON's model has no such key.
-        let text = decode(&self.manifest.fill_in(text.replace("- ~:", "- '':").into_bytes()));
+        let text = text.replace("- ~:", "- '':");
         let mut keys = Keys::of_text(FILE, &text)?;
         self.named = keys.take("generators")?.unwrap_or_default();
         let mut rest = Value::Object(keys.take_rest());
@@ -256,7 +256,7 @@ impl Reader<'_> {
     }
 
     fn command(&mut self, line: &str, count: i64, inherited: &Inherited) -> Result<Command, String> {
-        let line = line.replace("{count}", &count.to_string());
+        let line = decode(&self.manifest.fill_in(line.into())).replace("{count}", &count.to_string());
         let words = shlex::split(&line).unwrap_or_default();
         let (generator, args) = words.split_first().ok_or_else(|| format!("{:?} is no command", printable(&line)))?;
         if !self.generation.generators.contains_key(generator) {

@@ -70,9 +70,7 @@ pub(super) fn read(problem: &mut Problem, package: &Package, manifest: &Manifest
 
 impl Reader<'_> {
     fn group(&mut self, name: &str, files: &Package, mut inherited: Inherited) -> Result<Group> {
-        if name.matches('/').count() > MAX_DEPTH {
-            return Err(Error::Input(format!("groups are nested deeper than the limit of {MAX_DEPTH}")));
-        }
+        check_depth(name)?;
         let inner_name = |child: &str| if name.is_empty() { child.to_owned() } else { format!("{name}/{child}") };
         let file = ["test_group.yaml", "testdata.yaml"].into_iter().find(|file| files.get(file).is_some());
         let mut keys = self.keys(&inner_name(file.unwrap_or("test_group.yaml")))?;
@@ -135,11 +133,17 @@ impl Reader<'_> {
     }
 
     fn probes(&mut self, folder: &str, files: &Package, mut inherited: Inherited) -> Result<()> {
+        check_depth(folder)?;
         let file = ["test_group.yaml", "testdata.yaml"].into_iter().find(|file| files.get(file).is_some());
         read_arguments(&mut self.keys(&format!("{folder}/{}", file.unwrap_or("test_group.yaml")))?, &mut inherited)?;
-        for stem in files.iter().filter_map(|(file, _)| strip_extension(file, "in")) {
+        let kind = folder.split('/').next().unwrap_or(folder).trim_end_matches('s');
+        let children = files.children();
+        for inner in children.iter().filter(|child| files.has_folder(child) && !child.ends_with(".files")) {
+            self.probes(&format!("{folder}/{inner}"), &files.folder(inner), inherited.clone())?;
+        }
+        for stem in children.iter().filter_map(|file| strip_extension(file, "in")) {
             let case = self.case(&format!("{folder}/{stem}"), stem, files, inherited.clone())?;
-            let subject = match (folder.trim_end_matches('s'), files.get(&format!("{stem}.out"))) {
+            let subject = match (kind, files.get(&format!("{stem}.out"))) {
                 ("invalid_output" | "valid_output", Some(output)) => Subject::Output(output.clone()),
                 ("invalid_output" | "valid_output", None) => {
                     self.problem.notes.push(format!("data/{} has no .out, and was passed over", case.name));
@@ -297,6 +301,11 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+fn check_depth(folder: &str) -> Result<()> {
+    let too_deep = || Error::Input(format!("groups are nested deeper than the limit of {MAX_DEPTH}"));
+    (folder.matches('/').count() <= MAX_DEPTH).then_some(()).ok_or_else(too_deep)
 }
 
 fn read_arguments(keys: &mut Keys, own: &mut Inherited) -> Result<()> {

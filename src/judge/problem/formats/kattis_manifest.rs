@@ -25,7 +25,7 @@ impl Manifest {
 
     pub(super) fn with_constants(&self, files: Package) -> Package {
         let filled = |name: &str, blob: &Blob| match (!self.constants.is_empty()
-            && (is_code(name) || name.ends_with(".ctd")))
+            && (is_code(name) || name.ends_with(".ctd") || name.ends_with(".md")))
         .then(|| blob.read(MAX_SOURCE))
         {
             Some(Ok(text)) => Blob::in_memory(self.fill_in(text)),
