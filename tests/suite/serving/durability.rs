@@ -87,22 +87,27 @@ fn a_stop_lets_the_running_job_end() {
 }
 
 /// Each sample has a problem, two submissions that have ended and one that is queued.
-fn assert_sample_opens_whole(server: &Service) {
+fn assert_sample_opens_whole(server: &Service, version: u32) {
     let (_, page) = server.ask("GET /api/v1/submissions", &[ADMIN], "");
-    let verdicts =
-        column(&page["submissions"], "id").into_iter().map(|id| server.ended(&id)["result"]["verdict"].clone());
+    let verdict = |id| server.ask(&format!("GET /api/v1/submissions/{id}?wait=true"), &[ADMIN], "").1["result"]["verdict"].take();
+    let verdicts = column(&page["submissions"], "id").into_iter().map(verdict);
+    if version >= 3 {
+        assert_eq!(column(&page["submissions"], "learner"), ["", "", "Student One"]);
+        assert_eq!(server.ask("GET /api/v1/learners", &[ADMIN], "").1["learners"][0]["name"], "Student One");
+        assert_eq!(server.ask("HEAD /jobe/index.php/restapi/files/abcdef01", &[], "").0, 204);
+    }
     assert_eq!(verdicts.collect::<Value>(), json!(["AC", "WA", "AC"]));
     assert_eq!(column(&server.get("/api/v1/problems")["problems"], "name"), ["double"]);
 }
 
-const STORED_VERSIONS: [u32; 2] = [1, 2];
+const STORED_VERSIONS: [u32; 3] = [1, 2, 3];
 
 #[test]
 fn a_database_of_each_version_opens_whole_in_sqlite() {
     for version in STORED_VERSIONS {
         let sample = std::fs::read(repository(&format!("tests/stored/version-{version}.db"))).unwrap();
         let desk = Desk::new().with("server.db", sample);
-        assert_sample_opens_whole(&Service::start(&desk, "serve", QUICK));
+        assert_sample_opens_whole(&Service::start(&desk, "serve", QUICK), version);
     }
 }
 
@@ -113,6 +118,6 @@ fn a_database_of_each_version_opens_whole_in_postgres() {
         let cluster = Postgres::new();
         cluster.restore(&std::fs::read(repository(&format!("tests/stored/version-{version}.sql"))).unwrap());
         let (server, _desk) = server(&format!("{QUICK} --database {}", cluster.url()));
-        assert_sample_opens_whole(&server);
+        assert_sample_opens_whole(&server, version);
     }
 }

@@ -35,8 +35,8 @@ pub(super) fn read(package: &Package, notes: &mut Vec<String>) -> Result<Additio
     };
     let time = |place, value: &str| positive(place, value, "time in seconds").map(Duration::from_secs_f64);
     let size = |value| positive(FILE, value, "size in kilobytes").map(|count| Bytes::kib(count as u64));
-    let mut additions = Additions::default();
-    additions.time = text(".timelimit")?.map(|value| time(".timelimit", &value)).transpose()?;
+    let in_own_file = text(".timelimit")?.map(|value| time(".timelimit", &value)).transpose()?;
+    let mut additions = Additions { time: in_own_file, ..Additions::default() };
     let settings = text(FILE)?.unwrap_or_default();
     for (key, value) in
         settings.lines().filter(|line| !line.trim().starts_with([';', '#'])).filter_map(|it| it.split_once('='))

@@ -19,6 +19,8 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+/// Jobe's own scripts check the words of its refusals.
+const MISSING_FILE: &str = "One or more of the specified files is missing/unavailable";
 const LONGEST_FILE_ID: usize = 128;
 
 pub(super) const DIALECT: Dialect = Dialect { name: "jobe", routes, callback_body: None };
@@ -69,7 +71,7 @@ fn check_file_id(id: &str) -> Result<(), Refusal> {
 
 async fn support_file(service: &Service, id: &str) -> Result<Vec<u8>, Refusal> {
     check_file_id(id)?;
-    service.store.support_file(id).await?.ok_or_else(|| Refusal::unknown("file"))
+    service.store.support_file(id).await?.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, MISSING_FILE))
 }
 
 async fn parsed<T: serde::de::DeserializeOwned + Send + 'static>(body: Vec<u8>) -> Result<T, Refusal> {

@@ -32,8 +32,8 @@ const STACK: Bytes = Bytes::mib(8);
 #[schema(as = JobeRunSpec)]
 pub(super) struct RunSpec {
     #[schema(example = "c")]
-    language_id: String,
-    sourcecode: String,
+    language_id: Option<String>,
+    sourcecode: Option<String>,
     sourcefilename: Option<String>,
     input: Option<String>,
     /// Each is a file's id and its name.
@@ -47,7 +47,7 @@ pub(super) struct RunSpec {
 
 impl RunSpec {
     fn language(&self) -> Option<Language> {
-        LANGUAGES.into_iter().find(|(id, _)| self.language_id.eq_ignore_ascii_case(id)).map(|(_, language)| language)
+        LANGUAGES.into_iter().find(|(id, _)| self.language_id.as_ref().is_some_and(|given| given.eq_ignore_ascii_case(id))).map(|(_, language)| language)
     }
 
     fn number(&self, name: &str, usual: f64) -> Result<f64, Refusal> {
@@ -75,9 +75,12 @@ impl RunSpec {
     }
 
     pub(super) fn job(&self, options: &Options) -> Result<JobDocument, Refusal> {
+        let missing = |name| Refusal::malformed(format!("run_spec is missing the required attribute '{name}'"));
+        let source = self.sourcecode.as_ref().ok_or_else(|| missing("sourcecode"))?;
+        let language_id = self.language_id.as_ref().ok_or_else(|| missing("language_id"))?;
         let language = self
             .language()
-            .ok_or_else(|| Refusal::malformed(format!("Language '{}' is not known", self.language_id)))?;
+            .ok_or_else(|| Refusal::malformed(format!("Language '{language_id}' is not known")))?;
         let most_time = options.max_time.as_secs_f64();
         let time = self.number("cputime", USUAL_TIME.min(most_time))?;
         if time > most_time {
@@ -104,16 +107,19 @@ impl RunSpec {
         // CodeRunner gives a file the language's id for an extension.
         let name = self.sourcefilename.as_deref().filter(|name| !name.is_empty()).unwrap_or("prog");
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let is_c = matches!(language, Language::C | Language::Cpp);
         Ok(JobDocument {
             language: Some(language.name().to_owned()),
-            source: Some(Data(self.sourcecode.clone().into_bytes())),
+            source: Some(Data(source.clone().into_bytes())),
             entry: Some(format!("{stem}.{}", language.extension())),
             link: Some(Vec::new()),
+            // Jobe does not optimize, and an optimizer hides the faults that questions test for.
+            opt: is_c.then(|| Amount::Text("0".into())),
             stdin: self.input.clone().map(|input| Data(input.into_bytes())),
             args: self.words("runargs").map_err(Refusal::malformed)?,
             time_limit: Some(Amount::Number(if time == 0.0 { most_time } else { time })),
             memory_limit: Some(Amount::Number(memory)),
-            stack_limit: matches!(language, Language::C | Language::Cpp)
+            stack_limit: is_c
                 .then(|| Amount::Number(memory.min(STACK.0 as f64))),
             output_limit: Some(Amount::Number(size("streamsize", USUAL_OUTPUT, options.max_output)?)),
             ..JobDocument::default()
