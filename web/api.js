@@ -85,7 +85,7 @@ async function* events(id, signal) {
     const response = await call(at`submissions/${id}/events`, { signal: AbortSignal.any([signal, connection.signal]) });
     const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
     let unread = "";
-    for (let chunk; (chunk = await reader?.read()) && !chunk.done; ) {
+    for (let chunk; (chunk = await reader?.read()) && !chunk.done;) {
       clearTimeout(watchdog);
       watchdog = setTimeout(drop, SILENCE_MS);
       const blocks = (unread + chunk.value).split("\n\n");

@@ -17,11 +17,18 @@ function sideBySide({ line, input, expected, got }, showsInput) {
   const marked = (own, other) => {
     const others = other.split("\n");
     const lines = own.split("\n").slice(0, -1);
-    return lines.map((text, index) => make(text.trimEnd() === others[index]?.trimEnd() ? "span" : "mark", {}, `${text}\n`));
+    return lines.map((text, index) =>
+      make(text.trimEnd() === others[index]?.trimEnd() ? "span" : "mark", {}, `${text}\n`),
+    );
   };
   const from = line > 1 ? `, from line ${line}` : "";
-  const printed = got ? box(`Your output${from}`, marked(got, expected)) : make("p", {}, `Your program printed nothing${from}.`);
-  return [showsInput && input !== "" && box("Input", input), make("div", { className: "pair" }, box(`Expected${from}`, marked(expected, got)), printed)];
+  const printed = got
+    ? box(`Your output${from}`, marked(got, expected))
+    : make("p", {}, `Your program printed nothing${from}.`);
+  return [
+    showsInput && input !== "" && box("Input", input),
+    make("div", { className: "pair" }, box(`Expected${from}`, marked(expected, got)), printed),
+  ];
 }
 
 /** @param {import("./api.js").Case} whole */
@@ -30,7 +37,11 @@ function evidence({ verdict, message, team_message, dialogue, difference, stderr
   const texts = verdict === "MLE" ? [outOfMemory(run)] : [message, team_message, ...faults];
   return [
     ...texts.map((text) => text !== undefined && make("p", { className: "message" }, text)),
-    dialogue && box("The dialogue", dialogue.map(({ speaker, text }) => make(SPEAKERS[speaker], {}, text))),
+    dialogue &&
+      box(
+        "The dialogue",
+        dialogue.map(({ speaker, text }) => make(SPEAKERS[speaker], {}, text)),
+      ),
     ...(difference ? sideBySide(difference, !dialogue) : []),
     stderr !== undefined && verdict !== "MLE" && box("Errors", stderr),
   ].filter(Boolean);
@@ -50,10 +61,15 @@ export function caseList({ cases = [], result }, seesSecrets) {
       make("small", {}, isSecret && figures ? `up to ${figures}` : figures),
     ];
     const more = whole ? evidence(whole) : [];
-    const content = more.length ? [make("details", { open: tone !== "good" }, make("summary", {}, ...heading), ...more)] : heading;
+    const content = more.length
+      ? [make("details", { open: tone !== "good" }, make("summary", {}, ...heading), ...more)]
+      : heading;
     return make("li", { className: `case is-${tone}` }, ...content);
   });
   const hasSecrets = !seesSecrets && cases.some((line) => !line.sample);
   const note = "The input and output of a secret case are not shown, and its time and memory are rounded up.";
-  return [items.length > 0 && make("ul", { className: "cases" }, ...items), hasSecrets && make("p", { className: "hint" }, note)];
+  return [
+    items.length > 0 && make("ul", { className: "cases" }, ...items),
+    hasSecrets && make("p", { className: "hint" }, note),
+  ];
 }

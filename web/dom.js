@@ -33,7 +33,11 @@ export function box(title, content) {
   return make(
     "div",
     {},
-    make("p", { className: "label" }, isCut ? `${title}, its first ${MOST_SHOWN.toLocaleString("en")} characters` : title),
+    make(
+      "p",
+      { className: "label" },
+      isCut ? `${title}, its first ${MOST_SHOWN.toLocaleString("en")} characters` : title,
+    ),
     make("pre", { tabIndex: 0, role: "group", ariaLabel: title }, ...children),
   );
 }

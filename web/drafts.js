@@ -17,7 +17,8 @@ function ifAllowed(use) {
 export const loadDraft = (problem) => ifAllowed(() => JSON.parse(localStorage[PREFIX + problem]));
 
 /** @param {string} problem @param {Draft} draft */
-export const saveDraft = (problem, draft) => ifAllowed(() => localStorage.setItem(PREFIX + problem, JSON.stringify(draft)));
+export const saveDraft = (problem, draft) =>
+  ifAllowed(() => localStorage.setItem(PREFIX + problem, JSON.stringify(draft)));
 
 export function forgetDrafts() {
   ifAllowed(() => Object.keys(localStorage).forEach((key) => key.startsWith(PREFIX) && localStorage.removeItem(key)));

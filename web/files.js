@@ -11,7 +11,10 @@ export const HELLO = {
   go: ["main.go", 'package main\n\nimport "fmt"\n\nfunc main() {\n\tfmt.Println("Hello")\n}\n'],
   javascript: ["main.js", 'console.log("Hello");\n'],
   typescript: ["main.ts", 'const greeting: string = "Hello";\nconsole.log(greeting);\n'],
-  java: ["Main.java", 'public class Main {\n    public static void main(String[] args) {\n        System.out.println("Hello");\n    }\n}\n'],
+  java: [
+    "Main.java",
+    'public class Main {\n    public static void main(String[] args) {\n        System.out.println("Hello");\n    }\n}\n',
+  ],
   kotlin: ["Main.kt", 'fun main() {\n    println("Hello")\n}\n'],
 };
 
@@ -30,7 +33,11 @@ export function createFiles(onChange) {
     active = name;
     editor.open(files.get(name) ?? "", name);
     /** @param {string} other */
-    const tab = (other) => Object.assign(button(other, () => (open(other), editor.focus())), { ariaPressed: String(other === name) });
+    const tab = (other) =>
+      Object.assign(
+        button(other, () => (open(other), editor.focus())),
+        { ariaPressed: String(other === name) },
+      );
     byId("tabs").replaceChildren(make("span", {}, ...[...files.keys()].map(tab)));
     byId("remove-file").hidden = files.size < 2;
   }
@@ -57,7 +64,9 @@ export function createFiles(onChange) {
   byId("file-chooser").addEventListener("change", async () => {
     const chosen = [...(byId("file-chooser").files ?? [])];
     // The greeting would be a second program beside the user's own.
-    files = new Map([...files].filter(([, text]) => !Object.values(HELLO).some((hello) => hello[1] === text) || !chosen.length));
+    files = new Map(
+      [...files].filter(([, text]) => !Object.values(HELLO).some((hello) => hello[1] === text) || !chosen.length),
+    );
     for (const file of chosen) put(file.name, await file.text());
     byId("file-chooser").value = "";
   });

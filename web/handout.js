@@ -5,7 +5,11 @@ import { box, button, download, make } from "./dom.js";
 /** @param {string} problem @param {boolean} isOnlyStatement */
 function pdfView(problem, isOnlyStatement) {
   const fetchPdf = async () => (await api.call(api.at`problems/${problem}/statement.pdf`)).blob();
-  const view = make("div", {}, button("Download the PDF", async () => download(`${problem}.pdf`, await fetchPdf())));
+  const view = make(
+    "div",
+    {},
+    button("Download the PDF", async () => download(`${problem}.pdf`, await fetchPdf())),
+  );
   if (isOnlyStatement && navigator.pdfViewerEnabled) {
     fetchPdf().then((pdf) => view.prepend(make("iframe", { src: URL.createObjectURL(pdf), title: "The statement" })));
   }
@@ -15,7 +19,10 @@ function pdfView(problem, isOnlyStatement) {
 /** @param {api.Sample} sample @param {number} index */
 function sampleView({ input, answer }, index) {
   const answerBox = answer !== undefined && box(`Sample answer ${index + 1}`, api.asText(answer));
-  return input !== undefined && make("div", { className: "pair" }, box(`Sample input ${index + 1}`, api.asText(input)), answerBox);
+  return (
+    input !== undefined &&
+    make("div", { className: "pair" }, box(`Sample input ${index + 1}`, api.asText(input)), answerBox)
+  );
 }
 
 /** @param {string} problem @param {api.Handout} handout */

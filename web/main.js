@@ -75,7 +75,11 @@ async function showHistory() {
   /** @type {{submissions: api.Summary[]}} */
   const { submissions } = await api.get(`submissions?limit=50${problem && api.at`&problem=${problem}`}`);
   const rows = submissions.map((it) => {
-    const link = make("a", { href: address({ problem: it.problem ?? problem, submission: it.id }) }, when(it.created_at ?? ""));
+    const link = make(
+      "a",
+      { href: address({ problem: it.problem ?? problem, submission: it.id }) },
+      when(it.created_at ?? ""),
+    );
     return [link, `${problem ? "" : `${it.problem ?? "A run"}: `}${headline(it)[0]}`, points(it)];
   });
   byId("history").hidden = !rows.length;
@@ -114,7 +118,9 @@ function offerCode({ job = {}, language: used = "cpp" }) {
   };
   if (!Object.keys(own).length) return;
   if (isUntouched()) restore();
-  byId("restore").replaceChildren(button("Put that code in the editor", () => confirm("Replace your draft?") && restore()));
+  byId("restore").replaceChildren(
+    button("Put that code in the editor", () => confirm("Replace your draft?") && restore()),
+  );
   markOutdated();
 }
 
@@ -130,7 +136,10 @@ async function visit() {
   /** @type {[{problems: {name: string}[]}, api.Submission | undefined]} */
   const [{ problems }, submission] = await Promise.all([
     api.get("problems"),
-    id && api.get(api.at`submissions/${id}?job=true`).catch((error) => (error.status === 404 ? undefined : Promise.reject(error))),
+    id &&
+      api
+        .get(api.at`submissions/${id}?job=true`)
+        .catch((error) => (error.status === 404 ? undefined : Promise.reject(error))),
   ]);
   const name = problems.find((it) => it.name === (submission?.problem ?? place.get("problem")))?.name ?? "";
   const given = name && name !== problem ? await api.get(api.at`problems/${name}/handout`) : undefined;
@@ -159,7 +168,8 @@ byId("run").addEventListener("click", () => run({}));
 byId("samples").addEventListener("click", () => run({ problem, samples: true }));
 byId("submit").addEventListener("click", () => run({ problem }));
 addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) run(handout?.samples.length ? { problem, samples: true } : {});
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey))
+    run(handout?.samples.length ? { problem, samples: true } : {});
 });
 addEventListener("hashchange", () => me && visit().catch(fail));
 document.body.classList.toggle("embedded", self !== top);

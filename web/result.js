@@ -33,7 +33,8 @@ function figures({ verdict, run, grade, functions }) {
   const known = Object.entries(all).filter(([, value]) => value);
   const shares = functions?.map(({ name, fuel }) => [name, `${((100 * fuel) / (run?.fuel || 1)).toFixed(1)}%`]);
   return [
-    known.length > 0 && make("dl", {}, ...known.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value)))),
+    known.length > 0 &&
+      make("dl", {}, ...known.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value)))),
     run?.fuel !== undefined && make("p", { className: "hint" }, ON_FUEL),
     held?.memory && breakdown(held.memory),
     shares && table(["Function", "Share of the fuel"], shares),
@@ -50,7 +51,11 @@ function outputs({ verdict, run, stdout = "", stderr = "" }) {
 
 /** @param {import("./api.js").Verification} verification */
 function verified({ submissions, faults = [], notes = [], validated_inputs }) {
-  const rows = submissions.map((it) => [it.id, judgement(it)[0], it.agrees ? "yes" : (it.disagreement ?? it.message ?? "")]);
+  const rows = submissions.map((it) => [
+    it.id,
+    judgement(it)[0],
+    it.agrees ? "yes" : (it.disagreement ?? it.message ?? ""),
+  ]);
   return [
     table(["Solution", "Verdict", "As labelled"], rows),
     make("p", {}, `Inputs that were validated: ${validated_inputs}`),

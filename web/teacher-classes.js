@@ -21,7 +21,12 @@ export async function showClass() {
     const done = submissions.filter((it) => it.state === "done").length;
     say(byId("class-progress"), `${done} of ${submissions.length} are graded.`);
     const focused = [...byId("students").querySelectorAll("button")].findIndex((it) => it === document.activeElement);
-    byId("students").replaceChildren(table(["Student", "Result", "Score"], submissions.map((it) => submissionRow(it.student ?? "", it))));
+    byId("students").replaceChildren(
+      table(
+        ["Student", "Result", "Score"],
+        submissions.map((it) => submissionRow(it.student ?? "", it)),
+      ),
+    );
     byId("students").querySelectorAll("button")[focused]?.focus({ preventScroll: true });
     if (done === submissions.length) return;
   } catch {
@@ -42,7 +47,8 @@ export async function showClasses() {
 const on = (id, event, work) => byId(id).addEventListener(event, reporting("classes", work));
 
 /** @param {string} name */
-const fetchFile = async (name) => download(name, await (await api.call(api.at`classes/${chooser.value}/${name}`)).blob());
+const fetchFile = async (name) =>
+  download(name, await (await api.call(api.at`classes/${chooser.value}/${name}`)).blob());
 
 chooser.addEventListener("change", showClass);
 on("grade-class", "submit", async () => {
@@ -52,7 +58,8 @@ on("grade-class", "submit", async () => {
 on("feedback", "click", () => fetchFile("feedback.zip"));
 on("marks", "click", () => fetchFile("marks.csv"));
 on("delete-class", "click", async () => {
-  if (confirm("Delete this class and all its submissions?")) await api.send(api.at`classes/${chooser.value}`, undefined, "DELETE");
+  if (confirm("Delete this class and all its submissions?"))
+    await api.send(api.at`classes/${chooser.value}`, undefined, "DELETE");
   await showClasses();
 });
 on("fill", "submit", async () => {

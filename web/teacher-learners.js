@@ -25,7 +25,10 @@ function row({ name, issued_at }) {
     await showLearners();
     return `The key of ${name} is revoked.`;
   });
-  const opener = Object.assign(button(name, () => showWork(name).catch(fail)), { className: "link" });
+  const opener = Object.assign(
+    button(name, () => showWork(name).catch(fail)),
+    { className: "link" },
+  );
   return [opener, when(issued_at), button("Revoke", revoke, `Revoke the key of ${name}`)];
 }
 
@@ -37,19 +40,33 @@ export async function showLearners() {
   byId("learners").replaceChildren(rows.length ? table(["Learner", "Key issued", "Actions"], rows) : "");
 }
 
-byId("roster").addEventListener("change", async () => (byId("names").value = (await chosenFile("roster")?.text()) ?? ""));
+byId("roster").addEventListener(
+  "change",
+  async () => (byId("names").value = (await chosenFile("roster")?.text()) ?? ""),
+);
 byId("issue").addEventListener(
   "submit",
   reporting("learners", async () => {
-    const names = byId("names").value.split("\n").map((line) => line.trim().replaceAll("\t", " ")).filter(Boolean);
+    const names = byId("names")
+      .value.split("\n")
+      .map((line) => line.trim().replaceAll("\t", " "))
+      .filter(Boolean);
     const known = (await learners()).filter(({ name }) => names.includes(name));
     if (known.length && !confirm(`${known.length} of these have a key, which will stop working.`)) return;
     /** @type {{learners: {name: string, key: string}[]}} */
     const issued = await api.send("learners", { names });
     const rows = issued.learners.map(({ name, key }) => [name, key, new URL(`./#key=${key}`, location.href).href]);
     const csv = [["name", "key", "link"], ...rows].map((cells) => `${cells.map(csvCell).join(",")}\r\n`);
-    const save = button("Download the keys", () => download("keys.csv", new Blob(["\ufeff", ...csv], { type: "text/csv" })));
-    byId("keys").replaceChildren(table(["Learner", "Key"], rows.map((cells) => cells.slice(0, 2))), save);
+    const save = button("Download the keys", () =>
+      download("keys.csv", new Blob(["\ufeff", ...csv], { type: "text/csv" })),
+    );
+    byId("keys").replaceChildren(
+      table(
+        ["Learner", "Key"],
+        rows.map((cells) => cells.slice(0, 2)),
+      ),
+      save,
+    );
     byId("names").value = "";
     await showLearners();
     return "Save the keys now. They are not shown again.";

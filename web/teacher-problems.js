@@ -22,7 +22,11 @@ function row({ name, cases }) {
   });
   const actions = Object.entries({ Verify: () => verify(name), Regrade: regrade, Delete: remove });
   const buttons = actions.map(([text, action]) => button(text, action, `${text} ${name}`));
-  return [make("a", { href: api.at`./#problem=${name}` }, name), String(cases), make("span", { className: "row" }, ...buttons)];
+  return [
+    make("a", { href: api.at`./#problem=${name}` }, name),
+    String(cases),
+    make("span", { className: "row" }, ...buttons),
+  ];
 }
 
 export async function showProblems() {
@@ -33,7 +37,10 @@ export async function showProblems() {
 }
 
 byId("package").addEventListener("change", () => {
-  byId("problem-name").value = chosenFile("package")?.name.replace(/\.zip$/i, "").replace(/[^\w.-]+/g, "-") ?? "";
+  byId("problem-name").value =
+    chosenFile("package")
+      ?.name.replace(/\.zip$/i, "")
+      .replace(/[^\w.-]+/g, "-") ?? "";
 });
 byId("upload").addEventListener(
   "submit",

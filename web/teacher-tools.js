@@ -53,6 +53,9 @@ async function inspect(id) {
 /** @param {string} title @param {api.Summary} submission */
 export function submissionRow(title, submission) {
   const [words, className] = headline(submission);
-  const opener = Object.assign(button(title, () => inspect(submission.id)), { className: "link" });
+  const opener = Object.assign(
+    button(title, () => inspect(submission.id)),
+    { className: "link" },
+  );
   return [opener, make("span", { className }, words), points(submission)];
 }

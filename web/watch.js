@@ -63,7 +63,10 @@ export async function watch(start, { seesSecrets, limitNs, isNew }) {
   const limit = limitNs ? ` The limit is ${time(limitNs)} of the program's own time for each run.` : "";
   const tick = () => (byId("elapsed").textContent = `${Math.floor((Date.now() - began) / 1000)} s so far.${limit}`);
   const ticker = setInterval(tick, 1000);
-  const patience = setTimeout(() => signal.aborted || say(byId("status"), "The connection is slow…", "partial"), SLOW_MS);
+  const patience = setTimeout(
+    () => signal.aborted || say(byId("status"), "The connection is slow…", "partial"),
+    SLOW_MS,
+  );
   tick();
   setBusy(true);
   byId("stop").hidden = true;
@@ -76,7 +79,8 @@ export async function watch(start, { seesSecrets, limitNs, isNew }) {
     stoppable = submission.id;
     byId("stop").hidden = false;
     show(submission, seesSecrets);
-    if (submission.state !== "done") for await (submission of api.follow(stoppable, signal)) show(submission, seesSecrets);
+    if (submission.state !== "done")
+      for await (submission of api.follow(stoppable, signal)) show(submission, seesSecrets);
     setBusy(false);
     // Someone who has gone back to typing is not to be scrolled away.
     if (!document.activeElement?.closest("#editor") || Date.now() - began < SLOW_MS) reveal();

@@ -33,7 +33,8 @@ impl Platform for Canvas {
     }
 
     fn exported_file(&self, path: &str) -> Option<ExportedFile> {
-        // Of three numbers in a row, the last may start the file's name. But uploads outnumber users, and so have larger ids.
+        // Of three numbers in a row, the last may start the file's name. But uploads outnumber users, and so have
+        // larger ids.
         let is_in_order =
             |parts: &regex::Captures<'_>| parts.name("upload").is_none_or(|upload| upload.len() >= parts["id"].len());
         let parts = ANONYMOUS

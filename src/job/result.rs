@@ -40,7 +40,8 @@ pub(crate) struct JobResult {
     /// With `profile`: the functions that took the most fuel in their own code.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub functions: Vec<CostlyFunction>,
-    /// With `verify`: one of the `problems` that `fuelgauge verify` writes. The verdict is AC if all is well, or else WA.
+    /// With `verify`: one of the `problems` that `fuelgauge verify` writes. The verdict is AC if all is well, or else
+    /// WA.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "server", schema(value_type = Option<Object>))]
     pub verification: Option<Verification>,

@@ -349,7 +349,8 @@ pub struct CallResult {
     pub fuel: Fuel,
     /// `fuel` as virtual time.
     pub time_ns: u64,
-    /// The most that it had allocated at once. In a language whose allocator does not count that, what the heap grew by.
+    /// The most that it had allocated at once. In a language whose allocator does not count that, what the heap grew
+    /// by.
     pub memory_bytes: Bytes,
 }
 

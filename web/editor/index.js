@@ -15,7 +15,20 @@ import { basicSetup } from "codemirror";
 
 const typescript = () => javascript({ typescript: true });
 /** @type {Record<string, () => import("@codemirror/state").Extension>} */
-const GRAMMARS = { c: cpp, cc: cpp, cpp, h: cpp, hpp: cpp, go, java, js: javascript, kt: java, py: python, rs: rust, ts: typescript };
+const GRAMMARS = {
+  c: cpp,
+  cc: cpp,
+  cpp,
+  h: cpp,
+  hpp: cpp,
+  go,
+  java,
+  js: javascript,
+  kt: java,
+  py: python,
+  rs: rust,
+  ts: typescript,
+};
 const TAB_FOCUS_MS = 5000;
 const SAMPLED_LETTERS = 5000;
 

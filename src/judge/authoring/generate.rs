@@ -62,7 +62,8 @@ struct Folder<'a> {
 }
 
 impl Judge<'_> {
-    /// Makes a package's data by its `generators.yaml` or its Polygon script, validates it, and writes what has changed.
+    /// Makes a package's data by its `generators.yaml` or its Polygon script, validates it, and writes what has
+    /// changed.
     pub fn generate(&self, problem: &Problem, writing: Writing) -> Result<GenerateReport> {
         let refuse = |cause: &str| Error::Input(format!("problem {:?}: {cause}", problem.name));
         let generation = &problem.generation;

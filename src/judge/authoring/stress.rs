@@ -120,7 +120,8 @@ impl FoundCase {
 }
 
 impl Problem {
-    /// The folder in which a new pair of files becomes a case. A zip has none, and nor has a package with scored groups.
+    /// The folder in which a new pair of files becomes a case. A zip has none, and nor has a package with scored
+    /// groups.
     pub fn folder_of_new_cases(&self) -> Option<PathBuf> {
         let root = self.path.as_ref().filter(|path| self.package.children().iter().all(|it| path.join(it).exists()))?;
         Some(root.join(self.folder_of_new_cases?))

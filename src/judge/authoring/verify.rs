@@ -114,8 +114,8 @@ impl Verification {
         }
     }
 
-    /// Whether it is left unknown how the problem fares. A submission in a language that we lack does not count, so long as
-    /// another could be judged.
+    /// Whether it is left unknown how the problem fares. A submission in a language that we lack does not count, so
+    /// long as another could be judged.
     pub(crate) fn is_incomplete(&self) -> bool {
         let mut unjudged = self.submissions.iter().filter(|it| it.agrees.is_none());
         unjudged.clone().count() == self.submissions.len() || unjudged.any(|it| it.grade.language.is_some())

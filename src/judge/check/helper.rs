@@ -25,7 +25,8 @@ pub(in crate::judge) struct Helper {
 /// Why a helper cannot be run.
 pub(in crate::judge) struct Unbuilt {
     pub message: String,
-    /// Whether it asks for what is not offered here, such as another language. If not, the helper or the host is at fault.
+    /// Whether it asks for what is not offered here, such as another language. If not, the helper or the host is at
+    /// fault.
     pub is_unsupported: bool,
 }
 

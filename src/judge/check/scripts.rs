@@ -1,6 +1,7 @@
 //! The `build` and `run` scripts that a Kattis package may put beside a program.
 //!
-//! No shell runs here. A script that compiles one program, or starts one, is read for what it asks. Any other is refused.
+//! No shell runs here. A script that compiles one program, or starts one, is read for what it asks. Any other is
+//! refused.
 
 use crate::model::error::{Error, Result};
 use crate::model::files::Files;

@@ -134,7 +134,8 @@ impl<'a> Judge<'a> {
         Judge { cost_model, is_cost_model_set: true, ..self }
     }
 
-    /// Whether the jury's programs are run again. Otherwise a result that cannot have changed is taken from the home folder.
+    /// Whether the jury's programs are run again. Otherwise a result that cannot have changed is taken from the home
+    /// folder.
     pub fn with_fresh_runs(self, fresh: bool) -> Self {
         Judge { trusts_kept_results: !fresh, ..self }
     }

@@ -1,6 +1,7 @@
 //! The quick way through the cases of one of the jury's submissions that may be too slow.
 //!
-//! Every case first gets a small part of the limit. A run does not know its limit, so one that ends in that time is final.
+//! Every case first gets a small part of the limit. A run does not know its limit, so one that ends in that time is
+//! final.
 //! The slow cases then get the whole limit, the hardest first. Once one is stopped, those that could no longer change
 //! the score are left unfinished. One thread does all this, so that the outcome is the same at any number of them.
 
@@ -64,7 +65,8 @@ fn try_briefly(schedule: &Schedule<'_>, contestant: &Contestant, index: usize) {
     }
 }
 
-/// For each case, finds those that cannot change the outcome once it has failed. `outer` is what this group's failure settles.
+/// For each case, finds those that cannot change the outcome once it has failed. `outer` is what this group's failure
+/// settles.
 fn note_settled(group: &Group, outer: Option<Range<usize>>, is_scored: bool, settled_by: &mut [Range<usize>]) {
     let own = match is_scored {
         _ if !group.fails_with_any_item() => None,

@@ -64,7 +64,8 @@ impl Problem {
         sources.map(|(name, blob)| (name.to_owned(), blob.clone())).collect()
     }
 
-    /// For each language that may be submitted. A time limit that is derived from the jury's solutions is not known yet.
+    /// For each language that may be submitted. A time limit that is derived from the jury's solutions is not known
+    /// yet.
     pub(crate) fn stated_limits(&self) -> BTreeMap<Language, (Option<TimeLimit>, Bytes)> {
         let is_allowed = |language: &Language| {
             let fits_tests =

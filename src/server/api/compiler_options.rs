@@ -8,8 +8,8 @@ use crate::toolchain::{CompileOptions, Language, Optimization, Toolchain};
 use regex::Regex;
 use std::sync::LazyLock;
 
-/// These change nothing that a program can see. Clang warns of other things than GCC, so `-Werror` is among them: it would
-/// reject programs that are right. `-Wl,` and its like have a comma.
+/// These change nothing that a program can see. Clang warns of other things than GCC, so `-Werror` is among them: it
+/// would reject programs that are right. `-Wl,` and its like have a comma.
 static IDLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"\A-(g[0-3]?|s|w|lm|lstdc[+][+]|l?pthread|pipe|static|pedantic(-errors)?|W[a-z0-9+=-]*|fdiagnostics-[a-z=-]+|x ?c([+][+])?)\z",

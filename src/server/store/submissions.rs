@@ -134,8 +134,8 @@ pub(in crate::server) struct Filter {
 }
 
 impl Store {
-    /// Stores the submissions of several requests for good. Each request gets its tokens, unless there is no room for all
-    /// of its submissions.
+    /// Stores the submissions of several requests for good. Each request gets its tokens, unless there is no room for
+    /// all of its submissions.
     pub(in crate::server) async fn accept(
         &self,
         requests: &[Vec<NewSubmission>],

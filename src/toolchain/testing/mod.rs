@@ -93,7 +93,8 @@ impl Language {
         self.compiler().definitions(&String::from_utf8_lossy(source))
     }
 
-    /// A program that calls `function` of `own` on the JSON array that it reads. The inner error says why there is none.
+    /// A program that calls `function` of `own` on the JSON array that it reads. The inner error says why there is
+    /// none.
     pub(crate) fn with_call(self, function: &str, own: &Files, entry: &str) -> Result<Result<Harnessed, String>> {
         self.compiler().with_call(function, own, entry)
     }

@@ -45,12 +45,16 @@ class Visitor:
         assert self.page.request.put(f"{URL}/api/v1/problems/{name}", data=self.zipped(files), headers=ADMIN).ok
 
     def new_key(self, name=None):
-        issued = self.page.request.post(f"{URL}/api/v1/learners", data={"names": [name or str(uuid.uuid4())]}, headers=ADMIN)
+        issued = self.page.request.post(
+            f"{URL}/api/v1/learners", data={"names": [name or str(uuid.uuid4())]}, headers=ADMIN
+        )
         return issued.json()["learners"][0]["key"]
 
     def enter(self, problem="", name=None):
         self.page.goto(f"{URL}/#key={self.new_key(name)}&problem={problem}")
-        expect(self.page.locator("#task-heading" if problem else "#status")).to_have_text(problem or "Nothing has run yet.")
+        expect(self.page.locator("#task-heading" if problem else "#status")).to_have_text(
+            problem or "Nothing has run yet."
+        )
         expect(self.page.locator("#problem")).to_have_value(problem)
 
     def write(self, source, language=None):

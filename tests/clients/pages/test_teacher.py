@@ -30,7 +30,10 @@ def test_a_teachers_whole_way(page, visitor):
     visitor.press("Upload and verify", "Verified")
 
     right = (visitor.repository / "guests/problems/sum/submissions/accepted/wide.c").read_text()
-    export = {"Ann Lee_11_assignsubmission_file/a.c": right, "Bo Wu_12_assignsubmission_file/b.c": f"int main() {{}} // {MARKUP}"}
+    export = {
+        "Ann Lee_11_assignsubmission_file/a.c": right,
+        "Bo Wu_12_assignsubmission_file/b.c": f"int main() {{}} // {MARKUP}",
+    }
     dropped = page.evaluate_handle(
         "bytes => { const it = new DataTransfer(); it.items.add(new File([new Uint8Array(bytes)], 'class.zip')); return it; }",
         list(visitor.zipped(export)),

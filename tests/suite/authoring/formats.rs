@@ -36,7 +36,7 @@ fn printing(number: u32) -> String {
 
 fn grades_of(desk: &Desk, line: &str) -> Vec<String> {
     let ended = desk.command(&format!("judge {line} --report -")).output().unwrap();
-    grades(&serde_json::from_slice(&ended.stdout).expect(&String::from_utf8_lossy(&ended.stderr)))
+    grades(&serde_json::from_slice(&ended.stdout).unwrap_or_else(|_| panic!("{ended:?}")))
 }
 
 #[test]

@@ -89,7 +89,8 @@ fn a_stop_lets_the_running_job_end() {
 /// Each sample has a problem, two submissions that have ended and one that is queued.
 fn assert_sample_opens_whole(server: &Service, version: u32) {
     let (_, page) = server.ask("GET /api/v1/submissions", &[ADMIN], "");
-    let verdict = |id| server.ask(&format!("GET /api/v1/submissions/{id}?wait=true"), &[ADMIN], "").1["result"]["verdict"].take();
+    let verdict =
+        |id| server.ask(&format!("GET /api/v1/submissions/{id}?wait=true"), &[ADMIN], "").1["result"]["verdict"].take();
     let verdicts = column(&page["submissions"], "id").into_iter().map(verdict);
     if version >= 3 {
         assert_eq!(column(&page["submissions"], "learner"), ["", "", "Student One"]);

@@ -47,7 +47,10 @@ pub(super) struct RunSpec {
 
 impl RunSpec {
     fn language(&self) -> Option<Language> {
-        LANGUAGES.into_iter().find(|(id, _)| self.language_id.as_ref().is_some_and(|given| given.eq_ignore_ascii_case(id))).map(|(_, language)| language)
+        LANGUAGES
+            .into_iter()
+            .find(|(id, _)| self.language_id.as_ref().is_some_and(|given| given.eq_ignore_ascii_case(id)))
+            .map(|(_, language)| language)
     }
 
     fn number(&self, name: &str, usual: f64) -> Result<f64, Refusal> {
@@ -78,9 +81,8 @@ impl RunSpec {
         let missing = |name| Refusal::malformed(format!("run_spec is missing the required attribute '{name}'"));
         let source = self.sourcecode.as_ref().ok_or_else(|| missing("sourcecode"))?;
         let language_id = self.language_id.as_ref().ok_or_else(|| missing("language_id"))?;
-        let language = self
-            .language()
-            .ok_or_else(|| Refusal::malformed(format!("Language '{language_id}' is not known")))?;
+        let language =
+            self.language().ok_or_else(|| Refusal::malformed(format!("Language '{language_id}' is not known")))?;
         let most_time = options.max_time.as_secs_f64();
         let time = self.number("cputime", USUAL_TIME.min(most_time))?;
         if time > most_time {
@@ -119,8 +121,7 @@ impl RunSpec {
             args: self.words("runargs").map_err(Refusal::malformed)?,
             time_limit: Some(Amount::Number(if time == 0.0 { most_time } else { time })),
             memory_limit: Some(Amount::Number(memory)),
-            stack_limit: is_c
-                .then(|| Amount::Number(memory.min(STACK.0 as f64))),
+            stack_limit: is_c.then(|| Amount::Number(memory.min(STACK.0 as f64))),
             output_limit: Some(Amount::Number(size("streamsize", USUAL_OUTPUT, options.max_output)?)),
             ..JobDocument::default()
         })

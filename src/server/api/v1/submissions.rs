@@ -150,7 +150,8 @@ impl EventsSent {
 /// Follow a submission
 ///
 /// The events are `state`, a `case` for each that has ended, and at last `done`, which holds the submission.
-/// A new stream starts from the first case. `EventSource` sends no header, so it gives `?ticket=` from the new submission.
+/// A new stream starts from the first case. `EventSource` sends no header, so it gives `?ticket=` from the new
+/// submission.
 #[utoipa::path(get, path = "/api/v1/submissions/{id}/events", tag = "submissions", params(("id" = String, Path)),
     responses((status = 200, content_type = "text/event-stream", body = Object), (status = "4XX", body = Refusal)))]
 async fn follow(service: ServiceState, caller: Caller, Named(id): Named) -> Answer {

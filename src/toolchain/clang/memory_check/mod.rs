@@ -1,4 +1,5 @@
-//! The build for `--check-memory`: LLVM's AddressSanitizer pass, with the run-time half in `guests/runtime/memory_check`.
+//! The build for `--check-memory`: LLVM's AddressSanitizer pass, with the run-time half in
+//! `guests/runtime/memory_check`.
 
 mod debug_info;
 mod passes;
