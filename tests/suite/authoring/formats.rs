@@ -159,6 +159,7 @@ fn hydros_subtasks_share_out_their_scores() {
         ("tim: 1s", "is it time?"),
     ];
     refusals.iter().for_each(|(config, cause)| hydro(config).refuses("judge p echo.c", cause));
+    hydro("subtasks:\n\t- [").refuses("judge p/testdata echo.c", "config.yaml: line");
 }
 
 #[test]

@@ -64,7 +64,8 @@ pub(in crate::judge::problem) fn find(path: &Path) -> Result<Option<(String, Mem
 }
 
 fn read_set(file: &str) -> Result<Vec<Member>> {
-    let text = decode(&read_at_most(Path::new(file), MAX_SET)?);
+    // In XML, each kind of line end stands for a newline.
+    let text = decode(&read_at_most(Path::new(file), MAX_SET)?).replace("\r\n", "\n").replace('\r', "\n");
     parse(&text).map_err(|cause| Error::Input(format!("{file} is no FPS set: {}", printable(&cause.to_string()))))
 }
 

@@ -51,8 +51,10 @@ pub(super) fn test_data(package: &Package) -> Option<Package> {
     if is_export || package.get(&format!("testdata/{FILE}")).is_some() {
         return Some(package.folder("testdata"));
     }
-    let keys = Keys::of_file(package, FILE).ok()?.take_rest();
-    let has = |names: &[&str]| keys.keys().any(|key| names.contains(&key.trim().to_lowercase().as_str()));
+    // The text is searched and not parsed, so that a file with a slip in it is refused and not passed over.
+    let text = package.get(FILE)?.text().ok()?.to_lowercase();
+    let keys: Vec<_> = text.lines().filter_map(|line| Some(line.split_once(':')?.0.trim_end())).collect();
+    let has = |names: &[&str]| keys.iter().any(|key| names.contains(key));
     let has_pairs = || plain::pairs(package).is_ok_and(|pairs| !pairs.cases.is_empty());
     (has(&["subtasks", "checker_type"]) || (has(&["cases", "time", "memory", "filename", "interactor"]) && has_pairs()))
         .then(|| package.clone())
