@@ -43,7 +43,9 @@ pub use CompareMode as Compare;
 pub(crate) use check::compare::Comparison;
 pub(crate) use export::points;
 pub(crate) use grade::CaseObserver;
-pub(crate) use grade::driver::{DRIVER_ERROR, DriverUse};
+#[cfg(feature = "server")]
+pub(crate) use grade::driver::DRIVER_ERROR;
+pub(crate) use grade::driver::DriverUse;
 #[cfg(feature = "server")]
 pub(crate) use package::unzip;
 pub(crate) use package::{Blob, Package};

@@ -11,7 +11,7 @@ fn offline_the_message_says_what_to_do() {
     let listing = desk.command("setup --list").env("FUELGAUGE_HOME", desk.path("home")).assert().success();
     let listing = String::from_utf8_lossy(&listing.get_output().stdout);
     let missing = listing.lines().filter(|line| line.contains(" missing ")).filter_map(|line| line.split(' ').next());
-    let offered = fuelgauge::Language::ALL.iter().map(|language| language.name()).chain(["numpy"]);
+    let offered = fuelgauge::Language::ALL.iter().map(|language| language.name()).chain(["numpy", "pytest"]);
     assert!(missing.eq(offered), "{listing}");
 }
 

@@ -24,6 +24,7 @@ fn outcomes_are_jobes() {
         ("puts(words[2]);", json!({"runargs": ["a 'b c'"], "memorylimit": 0}), 15, "b c\n"),
         (r#"fputs("a", stderr);"#, json!({}), 12, ""),
         ("__builtin_trap();", json!({}), 12, ""),
+        ("return main(count + 1, words);", json!({}), 12, ""),
         ("for (;;);", json!({"cputime": "0.01"}), 13, ""),
         ("nonsense", json!({}), 11, ""),
         ("", json!({"linkargs": ["-lcurl"]}), 11, ""),

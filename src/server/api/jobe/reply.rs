@@ -56,7 +56,10 @@ impl RunResult {
                 (if stderr.is_empty() { SUCCESS } else { RUNTIME_ERROR }, stderr)
             }
             Verdict::TimeLimit | Verdict::OutputLimit => (TIME_LIMIT, String::new()),
-            Verdict::MemoryLimit => (MEMORY_LIMIT, String::new()),
+            // Natively a stack overflow is a crash.
+            Verdict::MemoryLimit if !message.starts_with("memory limit: stack overflow") => {
+                (MEMORY_LIMIT, String::new())
+            }
             Verdict::JudgeError => (INTERNAL_ERROR, message),
             _ => (RUNTIME_ERROR, stderr + &message),
         };
