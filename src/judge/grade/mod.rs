@@ -3,6 +3,7 @@
 mod build;
 pub(super) mod case_data;
 mod case_runner;
+mod compiling;
 pub(super) mod data_maker;
 pub(super) mod driver;
 mod excerpts;
@@ -10,6 +11,7 @@ mod growth;
 mod harnessed;
 mod kept;
 pub(super) mod limits_in_force;
+mod marking;
 mod recording;
 pub(super) mod schedule;
 mod shortcut;
@@ -23,27 +25,20 @@ use super::check::helper::{Helper, Unbuilt};
 use super::handin::Handin;
 use super::problem::Problem;
 use super::problem::time_limits::TimeLimits;
-use super::report::{CaseResult, Grade, JudgeReport, LimitInForce, Verdict};
-use super::scoring::{CheckersSay, Mark, Walk};
+use super::report::{CaseResult, Grade, JudgeReport};
 use crate::host::parallel;
 use crate::model::error::{During, Error, Result};
-use crate::model::files::Files;
-use crate::model::limits::TimeLimit;
-use crate::model::units::{Fuel, Span};
 use crate::sandbox::{Budget, CostModel, RunOptions, Sandbox};
-use crate::toolchain::{Language, Toolchain};
-use build::Build;
+use crate::toolchain::Toolchain;
 use case_runner::CaseRunner;
 use data_maker::DataMaker;
-use driver::DRIVER_ERROR;
 use kept::Kept;
 use schedule::{Contestant, Schedule};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use submit::{Purpose, Submitted};
 use trial::Trial;
 
 /// For each thread, how many submissions are held in memory at once.
@@ -245,7 +240,7 @@ impl<'a> Judge<'a> {
         let advance = |steps| {
             (self.observer)(done.fetch_add(steps, Ordering::Relaxed) + steps, entries.len() as u64 * steps_each)
         };
-        let max_score = max_score(problem);
+        let max_score = marking::max_score(problem);
         let mut grades = Vec::with_capacity(entries.len());
         advance(0);
         for batch in entries.chunks(self.jobs.get().saturating_mul(BATCH_PER_JOB)) {
@@ -317,201 +312,8 @@ impl<'a> Judge<'a> {
         let contestant = builds.map(|builds| schedule.contestant(builds, entry.all_cases, entry.is_jurys));
         Ok(contestant.map(|it| if self.runs_only_samples && !entry.is_jurys { it.on_samples_of(problem) } else { it }))
     }
-
-    /// A program for each of `purposes`, unless one does not compile.
-    fn builds(
-        &self,
-        problem: &Problem,
-        purposes: &[Purpose],
-        entry: &Entry<'_>,
-        limits: &TimeLimits,
-        grade: &mut Grade,
-    ) -> Result<Option<BTreeMap<Purpose, Build>>> {
-        let (files, language) = entry.handin.read(problem)?;
-        grade.language = Some(language);
-        let mut builds = BTreeMap::new();
-        let limit = limits.of(language, self.cost_model);
-        let options = RunOptions {
-            budget: self.budget.clone().filter(|_| !entry.is_jurys),
-            ..self.options_for(problem, language, &limit, entry.slack)
-        };
-        for purpose in BTreeSet::from_iter(purposes.iter().copied()) {
-            let build = match entry.handin.submit(&files, language, problem, purpose)? {
-                Ok(source) => self.build(problem, source, &files, options.clone(), grade)?,
-                Err(broken_rule) => Err(broken_rule),
-            };
-            match build {
-                Ok(build) => _ = builds.insert(purpose, build),
-                Err(message) => {
-                    grade.verdict = Verdict::CompileError;
-                    grade.message = Some(message);
-                    grade.score = problem.is_scored.then_some(0.0);
-                    return Ok(None);
-                }
-            }
-        }
-        grade.warnings.extend(limits.warnings.get(&language).cloned());
-        grade.time_limit = Some(limit);
-        Ok(Some(builds))
-    }
-
-    /// Compiles one program, and puts what the compiler says into `grade`. The inner error is a compile error.
-    fn build(
-        &self,
-        problem: &Problem,
-        source: Submitted,
-        own: &Files,
-        options: RunOptions,
-        grade: &mut Grade,
-    ) -> Result<Result<Build, String>> {
-        let corrected = |text: &str| {
-            let mut text = text.to_owned();
-            source.line_shift.iter().for_each(|shift| shift.correct(&mut text));
-            text
-        };
-        let program = match self.toolchain.load(&source.submission, self.sandbox)? {
-            Ok(program) => program,
-            Err(rejection) => {
-                let message = corrected(&rejection.to_string());
-                grade.compile_output = Some(corrected(rejection.diagnostics()));
-                let is_own = driver::lies_in_own_file(&message, own, problem, source.submission.language);
-                grade.team_message =
-                    source.has_hidden_code.then(|| if is_own { message.clone() } else { DRIVER_ERROR.into() });
-                return Ok(Err(message));
-            }
-        };
-        grade.compile_output =
-            program.origin().compile_output.as_deref().map(corrected).or(grade.compile_output.take());
-        for warning in program.origin().warnings.iter().chain(&source.warnings).map(|warning| corrected(warning)) {
-            grade.warn(warning);
-        }
-        let memory_check = problem.checks_memory.then(|| self.toolchain.memory_check(&source.submission, self.sandbox));
-        Build::new(program, memory_check.transpose()?.flatten(), source, problem, options).map(Ok)
-    }
-
-    fn options_for(&self, problem: &Problem, language: Language, limit: &LimitInForce, slack: f64) -> RunOptions {
-        let mut options = RunOptions { limits: problem.limits, ..self.run_options() };
-        let extra = (limit.fuel.0 as f64 * (slack - 1.0)).ceil() as u64;
-        options.limits.time = TimeLimit::Fuel(Fuel(limit.fuel.0.saturating_add(extra)));
-        options.limits.memory = problem.languages[&language].memory_limit.unwrap_or(options.limits.memory);
-        options
-    }
-
-    /// Gives the index of each case that was judged too.
-    fn finish(&self, schedule: &Schedule<'_>, contestant: &Contestant, mut grade: Grade) -> (Grade, Vec<usize>) {
-        let case_runner = &schedule.case_runner;
-        let limit = grade.time_limit.as_ref().map(|limit| limit.fuel);
-        let problem = case_runner.problem;
-        let mut cases = Vec::new();
-        let mut indices = Vec::new();
-        let is_unfinished = |index: &usize| contestant.unfinished.get().is_some_and(|all| all.contains(index));
-        let mut case = |index: usize| {
-            if is_unfinished(&index) {
-                // Another case settles the outcome, and this mark lets the walk go on to it.
-                grade.unfinished_cases.push(problem.cases[index].name.clone());
-                return Mark { verdict: Verdict::Accepted, score: problem.cases[index].points.full.unwrap_or(0.0) };
-            }
-            let limit = limit.filter(|_| problem.cases[index].time_limit.is_none());
-            let trial = schedule.trial(contestant, index);
-            trial.warnings.iter().for_each(|warning| grade.warn(warning.clone()));
-            let (result, mark) = self.case_result(problem, index, trial, limit);
-            cases.push(result);
-            indices.push(index);
-            mark
-        };
-        let grader = |args: &[String], marks: &[Mark]| match &case_runner.grader {
-            Some(grader) => grader.grade(&case_runner.helper_options, args, marks),
-            None => Err("a group wants a grader, and the problem has none".to_owned()),
-        };
-        let root = contestant.samples.as_ref().unwrap_or(&problem.root);
-        let verdicts = vec![None; problem.cases.len()];
-        let mut walk =
-            Walk { root, case: &mut case, grader: &grader, all: contestant.all, verdicts, groups: Vec::new() };
-        let mark = walk.mark(root);
-        let mut groups = walk.groups;
-        let is_scored = problem.is_scored && contestant.samples.is_none();
-        grade.max_score.take_if(|_| !is_scored);
-        if !grade.unfinished_cases.is_empty() {
-            let all = root.all();
-            let is_unproven =
-                |name: &str| all.iter().any(|it| it.name == name && it.cases().any(|case| is_unfinished(&case)));
-            groups.retain(|group| group.verdict != Verdict::Accepted || !is_unproven(&group.name));
-        }
-        if !problem.is_scored {
-            groups.iter_mut().for_each(|group| (group.score, group.max_score) = (None, None));
-        }
-        grade.groups = groups;
-        grade.cases = cases;
-        match mark {
-            Err(fault) => grade.message = Some(fault),
-            Ok(Mark { verdict, score }) => {
-                grade.verdict = verdict;
-                grade.score = (is_scored && verdict != Verdict::JudgeError).then_some(score);
-                grade.message = grade.failure();
-            }
-        }
-        (grade, indices)
-    }
-
-    /// A run that had slack is judged as if it had been stopped at `limit`.
-    fn case_result(&self, problem: &Problem, index: usize, trial: &Trial, limit: Option<Fuel>) -> (CaseResult, Mark) {
-        let case = &problem.cases[index];
-        let mut trial = trial.clone();
-        if let Some((fuel, limit)) = trial.run.fuel.zip(limit).filter(|(fuel, limit)| fuel > limit) {
-            let used = Span(self.cost_model.time(fuel));
-            let limit = Span(self.cost_model.time(limit));
-            let at_least = if trial.verdict == Verdict::TimeLimit { "more than " } else { "" };
-            trial.verdict = Verdict::TimeLimit;
-            trial.award = None;
-            trial.message = Some(format!("time limit: used {at_least}{used} of {limit}"));
-        }
-        let score = case.points.score(trial.verdict, trial.award).unwrap_or_else(|fault| {
-            trial.verdict = Verdict::JudgeError;
-            trial.message = Some(fault);
-            0.0
-        });
-        let has_leak = trial.verdict == Verdict::Accepted && !trial.run.memory_faults.is_empty();
-        let score = if has_leak { score * (1.0 - problem.leak_penalty) } else { score };
-        let Trial { verdict, message, team_message, stderr, difference, dialogue, call, run, .. } = trial;
-        let shown = (problem.is_scored && verdict != Verdict::JudgeError).then_some(score);
-        let name = case.name.clone();
-        let max_score = case.points.full.filter(|_| problem.is_scored && case.points.say != CheckersSay::Replaces);
-        let result = CaseResult {
-            name,
-            verdict,
-            score: shown,
-            max_score,
-            hidden: case.is_hidden,
-            sample: case.is_sample,
-            message,
-            team_message,
-            stderr,
-            difference,
-            dialogue,
-            call,
-            bundle: None,
-            run,
-        };
-        (result, Mark { verdict, score })
-    }
 }
 
 fn blank_grade(handin: &Handin, max_score: Option<f64>) -> Grade {
     Grade { student: handin.student.clone(), max_score, ..Grade::unjudged(handin.id.clone(), handin.path.clone()) }
-}
-
-/// What the problem states, or else what a submission would get that is right on every case.
-fn max_score(problem: &Problem) -> Option<f64> {
-    let root = &problem.root;
-    let verdicts = vec![None; problem.cases.len()];
-    let perfect = || {
-        let has_bound =
-            |case: &super::problem::Case| case.points.full.is_some() && case.points.say != CheckersSay::Replaces;
-        let mut case =
-            |index: usize| Mark { verdict: Verdict::Accepted, score: problem.cases[index].points.full.unwrap_or(0.0) };
-        let grader = |_: &[String], _: &[Mark]| Err(String::new());
-        let mut walk = Walk { root, case: &mut case, grader: &grader, all: false, verdicts, groups: Vec::new() };
-        Some(walk.mark(root).ok().filter(|_| problem.cases.iter().all(has_bound))?.score)
-    };
-    root.max_score.or_else(perfect).filter(|_| problem.is_scored)
 }

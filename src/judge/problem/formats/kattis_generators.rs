@@ -1,6 +1,6 @@
 //! BAPCtools' `generators/generators.yaml`, which says how the `data` folder is made.
 
-use super::kattis_manifest::Manifest;
+use super::kattis_manifest::{GROUP_FILES, Manifest};
 use super::keys::{Keys, plain_text};
 use crate::judge::check::helper::Helper;
 use crate::judge::handin::Handin;
@@ -139,7 +139,7 @@ impl Reader<'_> {
     fn folder(&mut self, path: &str, value: Value, inherited: Inherited) -> Result<BTreeSet<usize>> {
         let mut keys = Keys::of_value(format!("{FILE}, {path}"), value)?;
         let inherited = inherited.overruled_by(&mut keys)?;
-        for file in ["test_group.yaml", "testdata.yaml"] {
+        for file in GROUP_FILES {
             let settings = keys.take::<Value>(file)?;
             self.generation
                 .fixed
@@ -308,7 +308,7 @@ impl Inherited {
 }
 
 fn is_key_of_folders(key: &str) -> bool {
-    ["data", "solution", "random_salt", "retries", "test_group.yaml", "testdata.yaml"].contains(&key)
+    ["data", "solution", "random_salt", "retries"].contains(&key) || GROUP_FILES.contains(&key)
 }
 
 /// A path is in `generators`, unless it begins with a slash.

@@ -1,6 +1,6 @@
 //! The `data` folder of a Kattis package: its groups, their settings and their cases.
 
-use super::kattis_manifest::Manifest;
+use super::kattis_manifest::{GROUP_FILES, Manifest};
 use super::keys::{Keys, number_in, plain_text, words_in};
 use crate::judge::check::compare::Comparison;
 use crate::judge::check::validator::ValidatorArgs;
@@ -72,8 +72,8 @@ impl Reader<'_> {
     fn group(&mut self, name: &str, files: &Package, mut inherited: Inherited) -> Result<Group> {
         check_depth(name)?;
         let inner_name = |child: &str| if name.is_empty() { child.to_owned() } else { format!("{name}/{child}") };
-        let file = ["test_group.yaml", "testdata.yaml"].into_iter().find(|file| files.get(file).is_some());
-        let mut keys = self.keys(&inner_name(file.unwrap_or("test_group.yaml")))?;
+        let file = GROUP_FILES.into_iter().find(|file| files.get(file).is_some());
+        let mut keys = self.keys(&inner_name(file.unwrap_or(GROUP_FILES[0])))?;
         if name.is_empty() {
             keys.fall_back_on(&self.manifest.root_rules);
         }
@@ -134,8 +134,8 @@ impl Reader<'_> {
 
     fn probes(&mut self, folder: &str, files: &Package, mut inherited: Inherited) -> Result<()> {
         check_depth(folder)?;
-        let file = ["test_group.yaml", "testdata.yaml"].into_iter().find(|file| files.get(file).is_some());
-        read_arguments(&mut self.keys(&format!("{folder}/{}", file.unwrap_or("test_group.yaml")))?, &mut inherited)?;
+        let file = GROUP_FILES.into_iter().find(|file| files.get(file).is_some());
+        read_arguments(&mut self.keys(&format!("{folder}/{}", file.unwrap_or(GROUP_FILES[0])))?, &mut inherited)?;
         let kind = folder.split('/').next().unwrap_or(folder).trim_end_matches('s');
         let children = files.children();
         for inner in children.iter().filter(|child| files.has_folder(child) && !child.ends_with(".files")) {

@@ -6,6 +6,9 @@ use crate::toolchain::{Language, is_code};
 use bstr::ByteSlice;
 use serde_json::{Map, Value};
 
+/// The names that the file of a group's settings has had, the newer first.
+pub(super) const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+
 /// What `problem.yaml` says that the other files are read by.
 pub(super) struct Manifest {
     pub is_legacy: bool,
