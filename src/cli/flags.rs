@@ -34,6 +34,10 @@ pub struct CompileFlags {
 }
 
 impl CompileFlags {
+    pub fn in_language(language: Option<Language>) -> Self {
+        CompileFlags { language, ..CompileFlags::default() }
+    }
+
     pub fn options(&self) -> CompileOptions {
         CompileOptions {
             standard: self.std.clone(),

@@ -4,7 +4,7 @@ use super::flags::{CompileFlags, LimitFlags};
 use super::output::{Exports, json, say};
 use super::{Exit, programs, progress};
 use crate::experiment::{self, Class, Finding, ProgramGrowth, Sizes};
-use crate::{Home, Sandbox, Status};
+use crate::{Home, Language, Sandbox, Status};
 use anyhow::{Context, Result};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -24,6 +24,9 @@ pub struct Scale {
     /// A program that prints the input, given the size and the seed as arguments [default: the input is the size]
     #[arg(long, value_name = "PROGRAM")]
     generator: Option<PathBuf>,
+    /// The generator's language [default: by the file's extension]
+    #[arg(long, value_name = "LANGUAGE", requires = "generator")]
+    generator_language: Option<Language>,
     /// The seed of the generator and of the programs
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -65,7 +68,7 @@ impl Scale {
         let sandbox = Sandbox::new(&home)?;
         let mut named = Vec::new();
         if let Some(path) = &self.generator {
-            let loaded = programs::load(path, &CompileFlags::default(), &home, &sandbox)?;
+            let loaded = programs::load(path, &CompileFlags::in_language(self.generator_language), &home, &sandbox)?;
             scale.generator = Some(loaded.context("the generator")?.program);
         }
         for path in &self.programs {

@@ -14,3 +14,6 @@ pub use batch::{Batch, Tally};
 pub use calibration::Calibration;
 pub use compare::Compare;
 pub use comparison::{Comparison, Figures, Method, ProgramComparison, RegionComparison};
+
+#[cfg(feature = "cli")]
+pub(crate) use batch::rows::CsvRows;

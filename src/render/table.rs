@@ -23,6 +23,10 @@ impl Cell {
     pub(crate) fn figure(figure: Option<impl ToString>) -> Self {
         Cell::Figure(figure.map(|figure| figure.to_string()).unwrap_or_default())
     }
+
+    pub(crate) fn for_spreadsheet(&self) -> String {
+        shown(self, inert)
+    }
 }
 
 impl Table {
@@ -61,13 +65,8 @@ impl Table {
     }
 
     pub(crate) fn csv(&self) -> String {
-        // A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-        let inert = |text: &str| match text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) {
-            true => format!("'{text}"),
-            false => text.to_owned(),
-        };
         let mut writer = csv::Writer::from_writer(Vec::new());
-        let rows = self.rows.iter().map(|row| row.iter().map(|cell| shown(cell, inert)).collect());
+        let rows = self.rows.iter().map(|row| row.iter().map(Cell::for_spreadsheet).collect());
         for row in [self.header.iter().map(|title| inert(title)).collect::<Vec<_>>()].into_iter().chain(rows) {
             writer.write_record(row).expect("rows are as long as the header");
         }
@@ -84,6 +83,14 @@ impl Table {
             }
         }
         table.trim_fmt() + "\n"
+    }
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+fn inert(text: &str) -> String {
+    match text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        true => format!("'{text}"),
+        false => text.to_owned(),
     }
 }
 

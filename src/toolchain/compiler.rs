@@ -2,6 +2,8 @@
 
 use super::Language;
 use super::install::Store;
+use super::install::download::Download;
+use super::install::pack::Pack;
 use super::module::Product;
 use super::options::CompileOptions;
 use super::sources::Sources;
@@ -56,8 +58,10 @@ pub(crate) struct Addition {
     pub name: &'static str,
     pub(super) part: fn() -> String,
     pub(super) install: fn(&Store) -> Result<()>,
+    /// What it takes from the network besides what its language does.
+    pub(super) downloads: fn() -> Vec<Download>,
+    pub(super) pack: fn(&mut Pack<'_>) -> Result<()>,
     /// A program that does nothing but use it.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(super) shortest_use: &'static str,
 }
 
@@ -127,7 +131,15 @@ pub(super) trait Compiler: Sync {
     /// The parts that need the network or a long wait.
     fn parts(&self) -> Result<Vec<String>>;
 
+    /// What a build from source takes from the network. It is an error if this host cannot have the language.
+    fn downloads(&self) -> Result<Vec<Download>>;
+
     fn install(&self, store: &Store) -> Result<()>;
+
+    /// Installs all that is built for the guest, and adds it to a pack.
+    fn pack(&self, _pack: &mut Pack<'_>) -> Result<()> {
+        Err(Error::Input(format!("nothing of {} comes prebuilt: use --export for it", self.facts().names[0])))
+    }
 
     /// The files that could each be the main one.
     fn programs<'a>(&self, files: &'a Files) -> Vec<&'a str>;

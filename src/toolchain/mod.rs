@@ -10,6 +10,7 @@ mod helper;
 mod host;
 mod host_faults;
 mod install;
+mod installable;
 mod interpreter;
 mod java;
 mod javascript;
@@ -33,6 +34,7 @@ pub use submission::Submission;
 pub(crate) use clang::included_names;
 pub(crate) use compiler::TerminalSetUp;
 pub(crate) use host::WHOLE_PROGRAM;
+pub(crate) use installable::{Installable, Readiness};
 pub(crate) use memory_check::MemoryCheck;
 #[cfg(feature = "server")]
 pub(crate) use python::python_pins;
@@ -45,6 +47,7 @@ use crate::model::digest::fingerprint;
 use crate::model::error::{Error, Result};
 use crate::sandbox::{Origin, Program, Sandbox};
 use install::Store;
+use install::pack::Pack;
 use module::Product;
 use python::setter_tools;
 use std::path::Path;
@@ -135,15 +138,16 @@ impl Toolchain {
         language.compiler().install(&self.store)
     }
 
-    /// Has an interpreter compiled to native code, which the first run would otherwise wait for.
-    #[cfg(feature = "cli")]
-    pub(crate) fn warm_up(&self, language: Language, library: Option<&str>) -> Result<()> {
-        if !language.facts().is_interpreted {
+    /// Installs, and has an interpreter compiled to native code, which the first run would otherwise wait for.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) fn set_up(&self, wanted: Installable) -> Result<()> {
+        wanted.install(&self.store)?;
+        if !wanted.language.is_interpreted() {
             return Ok(());
         }
         self.store.announce("compiling the interpreter for this processor", 0, 0);
-        let source = library.map(Self::addition).transpose()?.map_or("0", |(_, addition)| addition.shortest_use);
-        let submission = Submission::from_source("main", source, Some(language))?;
+        let source = wanted.library.map_or("0", |library| library.shortest_use);
+        let submission = Submission::from_source("main", source, Some(wanted.language))?;
         if let Ok(program) = self.load(&submission, &self.store.sandbox)? {
             program.run(&crate::sandbox::RunOptions::default())?;
         }
@@ -152,23 +156,30 @@ impl Toolchain {
 
     /// Installs a large library that would otherwise be installed when a program first imports it: `numpy`.
     pub fn install_library(&self, name: &str) -> Result<()> {
-        (Self::addition(name)?.1.install)(&self.store)
-    }
-
-    /// The language of a library for [`Toolchain::install_library`], and whether it is installed.
-    #[cfg(feature = "cli")]
-    pub(crate) fn library_state(&self, name: &str) -> Result<(Language, bool)> {
-        Self::addition(name).map(|(language, addition)| (language, self.store.has(&(addition.part)())))
-    }
-
-    fn addition(name: &str) -> Result<(Language, &'static compiler::Addition)> {
-        let found = Language::additions().find(|(_, addition)| addition.name.eq_ignore_ascii_case(name));
-        found.ok_or_else(|| Error::Input(format!("there is no library {name:?} to install")))
+        Installable::library(name)?.install(&self.store)
     }
 
     /// Whether `language` can be compiled without the network or a long wait.
     pub fn is_installed(&self, language: Language) -> bool {
-        language.compiler().parts().is_ok_and(|parts| parts.iter().all(|name| self.store.has(name)))
+        self.readiness(language.into()) != Readiness::Missing
+    }
+
+    pub(crate) fn readiness(&self, wanted: Installable) -> Readiness {
+        wanted.readiness(&self.store).unwrap_or(Readiness::Missing)
+    }
+
+    /// Why something that is missing cannot be installed now.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) fn obstacles(&self, wanted: Installable) -> Vec<Error> {
+        wanted.obstacles(&self.store)
+    }
+
+    /// Writes what is built for the guest, with its licences, into a file that may be handed to others.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) fn pack(&self, wanted: &[Installable], file: &Path) -> Result<()> {
+        let mut pack = Pack::new(&self.store);
+        wanted.iter().try_for_each(|item| item.pack(&mut pack))?;
+        pack.write(file)
     }
 
     /// Installs `languages`, and packs them into one file for [`Toolchain::import`], with those of their libraries

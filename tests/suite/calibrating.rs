@@ -1,7 +1,6 @@
 //! `fuelgauge calibrate`
 
 use crate::support::*;
-use fuelgauge::Input;
 
 const MEASUREMENTS: &str = "calibration/amd-epyc-zen5.csv";
 
@@ -67,7 +66,7 @@ fn a_folder_is_measured_on_its_slowest_input_and_the_work_adds_up_to_the_fuel() 
     let count = |work: &str| cells[titles.iter().position(|title| *title == work).unwrap()].parse::<u64>().unwrap();
     let parts: u64 =
         prices(&printed(&desk, "calibrate here.csv")).iter().map(|(work, price, _)| count(work) * price).sum();
-    let report = c(&source).run(&options(|it| it.stdin = Input::from_bytes(slow_input))).unwrap().report;
+    let report = c(&source).run(&options(|it| it.stdin = fuelgauge::Input::from_bytes(slow_input))).unwrap().report;
     assert_eq!(parts / 16, report.fuel.unwrap().0);
 }
 

@@ -20,14 +20,16 @@ fn a_c_source_keeps_its_module() {
 }
 
 #[test]
-fn a_cpp_source_keeps_its_module() {
+fn a_cpp_source_keeps_its_module_and_its_figures() {
     assert_pinned("medley/medley.cpp", "zig-0.17.1-gnu++20-O2-175473c90d25", "e8c4a487eff1e5e5");
+    assert_figures("medley/medley.cpp", CostModel::V2, 2_140_489_777, 12_851_160);
 }
 
 #[test]
 #[ignore = "builds CPython"]
-fn a_python_source_keeps_its_module() {
+fn a_python_source_keeps_its_module_and_its_figures() {
     assert_pinned("medley/medley.py", "python-3.13.5-37ba8cb3f835", "0b78eff367bb2847");
+    assert_figures("medley/medley.py", CostModel::V2, 69_324_257_760, 70_271_032);
 }
 
 #[test]
@@ -44,13 +46,14 @@ fn a_go_source_keeps_its_module() {
 
 #[test]
 #[ignore = "builds QuickJS"]
-fn a_javascript_source_keeps_its_module() {
+fn a_javascript_source_keeps_its_module_and_its_figures() {
     assert_pinned("medley/medley.js", "quickjs-0.18.0-0aaf055e226e", "8863a852ed5d2b3e");
+    assert_figures("medley/medley.js", CostModel::V2, 61_441_915_307, 52_193_888);
 }
 
-fn assert_figures(example: &str, fuel: u64, memory: u64) {
+fn assert_figures(example: &str, cost_model: CostModel, fuel: u64, memory: u64) {
     let program = program(&Submission::from_path(repository("guests/examples").join(example), None).unwrap());
-    let report = program.run(&options(|it| it.cost_model = CostModel::V1)).unwrap().report;
+    let report = program.run(&options(|it| it.cost_model = cost_model)).unwrap().report;
     assert_eq!((report.fuel, report.memory_bytes), (Some(Fuel(fuel)), Some(Bytes(memory))));
 }
 
@@ -58,12 +61,12 @@ fn assert_figures(example: &str, fuel: u64, memory: u64) {
 #[ignore = "installs a JDK"]
 fn a_java_source_keeps_its_module_and_its_figures() {
     assert_pinned("medley/medley.java", "openjdk-25.0.2-64bd69de66dd", "5db4cc6e6f8a0626");
-    assert_figures("medley/medley.java", 3_304_919_034, 16_915_384);
+    assert_figures("medley/medley.java", CostModel::V1, 3_304_919_034, 16_915_384);
 }
 
 #[test]
 #[ignore = "installs a JDK and Kotlin"]
 fn a_kotlin_source_keeps_its_module_and_its_figures() {
     assert_pinned("medley/medley.kt", "kotlin-2.3.20-1edd948f88ff", "0f3f3865ccafb2bb");
-    assert_figures("medley/medley.kt", 3_701_211_084, 18_881_280);
+    assert_figures("medley/medley.kt", CostModel::V1, 3_701_211_084, 18_881_280);
 }

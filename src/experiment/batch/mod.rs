@@ -1,6 +1,8 @@
 //! A line of JSON in for each job, and a line out.
 
 mod lines;
+#[cfg(feature = "cli")]
+pub(crate) mod rows;
 
 use crate::host::memory_cache::MemoryCache;
 use crate::host::parallel;

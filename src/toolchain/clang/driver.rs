@@ -79,8 +79,12 @@ impl Driver {
     }
 
     pub(super) fn archive(&self, work: &Path, objects: &[String], archive: &Path) -> Result<()> {
+        // The names of a whole library's objects are too long for a command line on Windows.
+        let listing = tempfile::NamedTempFile::new_in(work).during("create a file in", work)?;
+        write_file(listing.path(), objects.join("\n").as_bytes())?;
         let mut command = self.zig.command("ar", work);
-        run_step("make an archive", command.args(["--format=gnu", "rcsD"]).arg(archive).args(objects))
+        command.args(["--format=gnu", "rcsD"]).arg(archive);
+        run_step("make an archive", command.arg(OsString::from_iter(["@".as_ref(), listing.path().as_os_str()])))
     }
 }
 

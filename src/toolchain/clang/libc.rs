@@ -2,10 +2,11 @@
 
 use super::driver::Driver;
 use super::flags::target_id;
-use super::zig::Zig;
+use super::zig::{self, Zig};
 use crate::host::parallel;
 use crate::model::error::{During, Result};
 use crate::toolchain::install::embedded::{Embedded, embedded, texts, write_all};
+use crate::toolchain::install::pack::{Credit, Pack};
 use crate::toolchain::install::recipe::Recipe;
 use crate::toolchain::install::{Store, part_name, run_step};
 use std::fs;
@@ -49,6 +50,11 @@ pub(in crate::toolchain) fn name() -> String {
 /// The folder with the library and its `include` folder.
 pub(super) fn install(store: &Store, zig: &Zig) -> Result<PathBuf> {
     store.part(&name(), |draft| build(store, zig, draft))
+}
+
+pub(super) fn credit(pack: &mut Pack<'_>, zig: &Zig) -> Result<()> {
+    let licenses = &["LICENSE", "lib/libc/musl/COPYRIGHT", "lib/libc/wasi/**/{LICENSE,COPY}*"];
+    pack.credit(Credit { name: "libc", origin: zig::origin(), licenses }, |_| Ok(zig.folder.clone()))
 }
 
 fn build(store: &Store, zig: &Zig, draft: &Path) -> Result<()> {

@@ -4,8 +4,9 @@ use super::driver::Driver;
 use super::libc;
 use crate::model::digest::fingerprint;
 use crate::model::error::{During, Result};
-use crate::toolchain::install::download::{self, Release};
+use crate::toolchain::install::download::{self, Client, Download, Release};
 use crate::toolchain::install::embedded::{Embedded, embedded, texts, write_all};
+use crate::toolchain::install::pack::{Credit, Pack};
 use crate::toolchain::install::recipe::{Recipe, globs};
 use crate::toolchain::install::{Store, part_name, write_file};
 use std::collections::BTreeMap;
@@ -29,6 +30,7 @@ const USED_FILES: &[&str] = &[
 ];
 /// Debian repacks GCC's archive, so what is pinned is the names and contents of the used files.
 const USED_FILES_DIGEST: &str = "029b834ae9ccd97bddca804293a681aa5df96be4ed2f7eb7690e7f07eefee02a";
+const LICENSES: &[&str] = &["COPYING", "COPYING3", "COPYING.RUNTIME"];
 /// Far more than the used files take. It bounds what an archive that is not the right one can cost.
 const MAX_USED_BYTES: u64 = 64 << 20;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
@@ -57,11 +59,20 @@ pub(super) fn install(store: &Store, for_c: &Driver) -> Result<PathBuf> {
     store.part(&name(), |draft| build(store, for_c, draft))
 }
 
+pub(in crate::toolchain) fn download() -> Download {
+    Download::new(name(), Client::AptOrCurl)
+}
+
+pub(super) fn credit(pack: &mut Pack<'_>) -> Result<()> {
+    let store = pack.store;
+    let licenses = &[LICENSES, &["libstdc++-v3/**/LICENSE*"]].concat();
+    pack.credit(Credit { name: "libstdc++", origin: GCC.origin(), licenses }, |work| source(store, work))
+}
+
 fn build(store: &Store, for_c: &Driver, draft: &Path) -> Result<()> {
     let scratch = store.home.scratch()?;
-    let upstream = scratch.path().join("gcc");
+    let upstream = source(store, scratch.path())?;
     let work = scratch.path().join("work");
-    unpack(store, &GCC.download(store, scratch.path())?, &upstream)?;
     let recipe = Recipe::parse(RECIPE);
     recipe.stage(&upstream, &work)?;
     write_all(&work, OWN_SOURCES)?;
@@ -74,13 +85,16 @@ fn build(store: &Store, for_c: &Driver, draft: &Path) -> Result<()> {
     fs::rename(work.join("include"), draft.join("include")).during("move", &work)
 }
 
-/// Nothing is written until the digest has been checked.
-fn unpack(store: &Store, archive: &Path, folder: &Path) -> Result<()> {
+/// Unpacks the used files and the licences into a new folder in `work`, once the digest has been checked.
+fn source(store: &Store, work: &Path) -> Result<PathBuf> {
+    let archive = &GCC.download(store, work)?;
     store.announce("unpacking GCC's library", 0, 0);
     let files = File::open(archive).and_then(|file| read_release(BufReader::new(file))).during("unpack", archive)?;
-    let digest = fingerprint(files.iter().flat_map(|(name, content)| [name.as_bytes(), content]));
+    let used = files.iter().filter(|(name, _)| !LICENSES.contains(&name.as_str()));
+    let digest = fingerprint(used.flat_map(|(name, content)| [name.as_bytes(), content]));
     download::check(GCC.name, digest == USED_FILES_DIGEST)?;
-    files.iter().try_for_each(|(name, content)| write_file(&folder.join(name), content))
+    let folder = work.join("gcc");
+    files.iter().try_for_each(|(name, content)| write_file(&folder.join(name), content)).map(|()| folder)
 }
 
 /// GCC releases a `.tar.xz`. Debian puts one inside a `.tar.gz`.
@@ -98,7 +112,7 @@ fn read_release(mut archive: impl io::BufRead) -> io::Result<BTreeMap<String, Ve
 }
 
 fn read_used_files(compressed: impl Read) -> io::Result<BTreeMap<String, Vec<u8>>> {
-    let used = globs(USED_FILES);
+    let used = globs(&[USED_FILES, LICENSES].concat());
     let mut files = BTreeMap::new();
     let mut room = MAX_USED_BYTES;
     for entry in tar::Archive::new(lzma_rust2::XzReader::new(compressed, true)).entries()? {

@@ -21,14 +21,16 @@ pub(super) mod zig;
 
 pub(super) use id::c_runtime_id;
 pub(super) use libc::name as libc_id;
-pub(super) use libstdcxx::name as libstdcxx_id;
+pub(super) use libstdcxx::{download as libstdcxx_download, name as libstdcxx_id};
 pub(super) use project::CProject;
 pub(crate) use scan::included_names;
 
 use super::Language;
 use super::compiler::{Compiler, Facts, HostBuild, HostPlan, Judge0Entry, TerminalSetUp};
 use super::install::Store;
+use super::install::download::Download;
 use super::install::embedded::write_all;
+use super::install::pack::Pack;
 use super::module::Product;
 use super::options::CompileOptions;
 use super::sources::Sources;
@@ -109,6 +111,18 @@ impl Compiler for Clang {
 
     fn parts(&self) -> Result<Vec<String>> {
         Ok([vec![zig::NAME.to_owned()], sysroot::libraries(self.0)].concat())
+    }
+
+    fn downloads(&self) -> Result<Vec<Download>> {
+        Ok([zig::download()?].into_iter().chain((self.0 == Language::Cpp).then(libstdcxx::download)).collect())
+    }
+
+    fn pack(&self, pack: &mut Pack<'_>) -> Result<()> {
+        let sysroot = Sysroot::install(pack.store, self.0)?;
+        memory_check::install(pack.store, &sysroot.driver)?;
+        pack.add(sysroot::libraries(self.0).into_iter().chain([sysroot::runtime_name(), memory_check::name()]));
+        libc::credit(pack, &sysroot.driver.zig)?;
+        if self.0 == Language::Cpp { libstdcxx::credit(pack) } else { Ok(()) }
     }
 
     fn install(&self, store: &Store) -> Result<()> {

@@ -48,6 +48,11 @@ impl<'a> CProject<'a> {
         lower(&read_file(&self.folder.join("main.wasm"))?, Bytes(0))
     }
 
+    /// The program that has the linker in it.
+    pub(in crate::toolchain) fn compiler(&self) -> PathBuf {
+        self.sysroot.driver.zig.program()
+    }
+
     /// What another compiler passes to its linker, to get our entry point, allocator, libc and layout. The module that
     /// comes of it must still be lowered.
     pub(in crate::toolchain) fn linker_arguments(&self) -> Vec<PathBuf> {

@@ -3,8 +3,9 @@
 use super::Language;
 use super::compiler::{Compiler, Facts, HostBuild, HostPlan, Judge0Entry};
 use super::confine::run_compiler;
+use super::install::download::{Client, CondaPackage, Download};
 use super::install::embedded::{Embedded, embedded, texts};
-use super::install::{Store, download, files_below, output_of, part_name, read_file, write_file};
+use super::install::{Store, files_below, output_of, part_name, read_file, write_file};
 use super::module::Product;
 use super::options::{CompileOptions, Optimization};
 use super::sources::Sources;
@@ -19,22 +20,25 @@ use std::sync::LazyLock;
 
 const NAME: &str = "go-1.26.3";
 const LANGUAGE_VERSION: &str = "-lang=go1.26";
-/// For each host: Go's name for it, the package, and its checksum.
-const PINNED: [[&str; 5]; 2] = [
-    [
-        "linux",
-        "x86_64",
-        "linux_amd64",
-        "go=1.26.3=h1a1113d_0",
-        "79ca91d63d14f0eb151a6e3e199b880e277e8485083f7001321b6c3178f877da",
-    ],
-    [
-        "windows",
-        "x86_64",
-        "windows_amd64",
-        "go=1.26.3=h5588389_0",
-        "90447e9201b8f8332c89ea7507bd57474945fc69a9416cf361cb004acc714162",
-    ],
+const PINS: [Pin; 2] = [
+    Pin {
+        host: ("linux", "x86_64"),
+        tools_folder: "linux_amd64",
+        package: CondaPackage {
+            platform: "linux-64",
+            specification: "go=1.26.3=h1a1113d_0",
+            digest: "79ca91d63d14f0eb151a6e3e199b880e277e8485083f7001321b6c3178f877da",
+        },
+    },
+    Pin {
+        host: ("windows", "x86_64"),
+        tools_folder: "windows_amd64",
+        package: CondaPackage {
+            platform: "win-64",
+            specification: "go=1.26.3=h5588389_0",
+            digest: "90447e9201b8f8332c89ea7507bd57474945fc69a9416cf361cb004acc714162",
+        },
+    },
 ];
 /// The standard library, less what needs a network or serves Go's own tools.
 const PACKAGES: &str = "bufio bytes cmp container/... context crypto/md5 crypto/rand crypto/sha1 crypto/sha256 \
@@ -61,6 +65,13 @@ static FACTS: Facts = Facts {
     ..Facts::USUAL
 };
 
+/// The compiler for one kind of host.
+struct Pin {
+    host: (&'static str, &'static str),
+    tools_folder: &'static str,
+    package: CondaPackage,
+}
+
 pub(super) struct Go;
 
 impl Compiler for Go {
@@ -77,11 +88,14 @@ impl Compiler for Go {
         Ok(vec![NAME.into(), library_name()])
     }
 
+    fn downloads(&self) -> Result<Vec<Download>> {
+        pinned().map(|_| vec![Download::new(NAME, Client::Conda)])
+    }
+
     fn install(&self, store: &Store) -> Result<()> {
         store.part(NAME, |draft| {
-            let [.., package, digest] = pinned()?;
             let work = store.home.scratch()?;
-            let unpacked = download::conda(store, package, digest, work.path())?.join("go");
+            let unpacked = pinned()?.package.unpack(store, work.path())?.join("go");
             std::fs::rename(&unpacked, draft.join("go")).during("move", &unpacked)
         })?;
         store.part(&library_name(), |draft| build_library(store, draft)).map(drop)
@@ -123,8 +137,8 @@ impl Compiler for Go {
     }
 }
 
-fn pinned() -> Result<[&'static str; 5]> {
-    let found = PINNED.into_iter().find(|[os, arch, ..]| (*os, *arch) == (OS, ARCH));
+fn pinned() -> Result<Pin> {
+    let found = PINS.into_iter().find(|pin| pin.host == (OS, ARCH));
     found.ok_or_else(|| Error::Toolchain(format!("no Go compiler is pinned for {OS} on {ARCH}")))
 }
 
@@ -212,7 +226,7 @@ fn build(store: &Store, sources: &Sources, options: &CompileOptions) -> Result<P
     let work = scratch.path();
     let folder = sources.write_in(scratch.path())?;
     let library = store.folder.join(library_name());
-    let tools = store.folder.join(NAME).join("go/pkg/tool").join(pinned()?[2]);
+    let tools = store.folder.join(NAME).join("go/pkg/tool").join(pinned()?.tools_folder);
     let tool = |name: &str| {
         let mut command = isolated(tools.join(format!("{name}{EXE_SUFFIX}")), work);
         command.current_dir(&folder).envs(TARGET).args(["-importcfg", "../packages", "-buildid="]);

@@ -5,17 +5,22 @@
 
 pub(super) mod download;
 pub(super) mod embedded;
+pub(super) mod pack;
+pub(super) mod part_archive;
+pub(super) mod prebuilt;
 pub(super) mod recipe;
+pub(super) mod surroundings;
 
 use crate::host::cache::Cache;
 use crate::host::home::Home;
 use crate::host::memory_cache::MemoryCache;
-use crate::model::digest::fingerprint;
+use crate::model::digest::{fingerprint, sha256_of_reader};
 use crate::model::error::{During, Error, Result};
 use crate::model::files::read_at_most;
 use crate::model::units::Bytes;
 use crate::sandbox::{MAX_MODULE, MappedModule, ModuleBytes, Sandbox};
 use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
@@ -36,6 +41,14 @@ pub enum Progress<'a> {
         done: u64,
         /// How many it has, or 0 if that is not known.
         total: u64,
+    },
+    /// More of a download has come. Its step has been announced before this.
+    #[non_exhaustive]
+    Downloading {
+        /// The name of the package.
+        what: &'a str,
+        /// How much of it is here.
+        received: Bytes,
     },
     /// Nothing is being installed any more.
     Idle,
@@ -67,8 +80,21 @@ impl Store {
         self.folder.join(name).is_dir()
     }
 
-    /// The folder of a part, which `make` fills if the part is missing.
+    /// Whether a pack holds the part.
+    pub(super) fn has_prebuilt(&self, name: &str) -> Result<bool> {
+        prebuilt::find(name).map(|pack| pack.is_some())
+    }
+
+    /// The folder of a part. If it is missing, it comes from a pack, or else `make` fills it.
     pub(super) fn part(&self, name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        self.part_without_packs(name, |draft| {
+            let Some(mut pack) = prebuilt::find(name)? else { return make(draft) };
+            self.announce(&format!("unpacking {}", kind_of_part(name)), 0, 0);
+            prebuilt::unpack(&mut pack, name, draft)
+        })
+    }
+
+    pub(super) fn part_without_packs(&self, name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
         let folder = self.folder.join(name);
         if self.has(name) {
             return Ok(folder);
@@ -119,6 +145,21 @@ pub(super) fn part_name(kind: &str, recipe: impl IntoIterator<Item = impl AsRef<
     format!("{kind}-{}", &fingerprint(recipe)[..12])
 }
 
+/// A part's name without its digest.
+pub(super) fn kind_of_part(name: &str) -> &str {
+    name.rsplit_once('-').map_or(name, |(kind, _digest)| kind)
+}
+
+/// Stands for the names and contents of all files in a folder.
+pub(super) fn digest_of_folder(folder: &Path) -> Result<String> {
+    let mut listing = Vec::new();
+    for name in files_below(folder)? {
+        let path = folder.join(&name);
+        listing.extend([name, File::open(&path).and_then(sha256_of_reader).during("read", &path)?]);
+    }
+    Ok(fingerprint(listing))
+}
+
 /// Runs a step of an installation. Its input is ours, so it needs no confinement.
 pub(super) fn run_step(what: &str, command: &mut Command) -> Result<()> {
     output_of(what, command).map(drop)
@@ -136,6 +177,12 @@ pub(super) fn output_of(what: &str, command: &mut Command) -> Result<String> {
 
 pub(super) fn write_file(path: &Path, content: &[u8]) -> Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, content)).during("write", path)
+}
+
+/// Writes a file that may be too large to hold in memory, and gives its size.
+pub(super) fn write_from(mut content: impl Read, path: &Path) -> Result<u64> {
+    let created = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(path));
+    created.and_then(|mut file| io::copy(&mut content, &mut file)).during("write", path)
 }
 
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {

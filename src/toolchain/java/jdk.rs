@@ -3,8 +3,9 @@
 use super::runtime::API;
 use crate::model::error::{During, Error, Result};
 use crate::toolchain::confine::{CompilerExit, REJECTED, SYSTEM_LIBRARIES, run_compiler};
+use crate::toolchain::install::download::{Client, CondaPackage, Download};
 use crate::toolchain::install::embedded::{Embedded, embedded, texts, write_all};
-use crate::toolchain::install::{Store, download, files_below, part_name, read_file, run_step, write_file};
+use crate::toolchain::install::{Store, files_below, part_name, read_file, run_step, write_file};
 use std::env::consts::{ARCH, OS};
 use std::ffi::OsString;
 use std::io::{Cursor, Write};
@@ -14,8 +15,11 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 pub(super) const NAME: &str = "openjdk-25.0.2";
-const PACKAGE: &str = "openjdk=25.0.2=h1602c4f_26";
-const DIGEST: &str = "703aa71462f1b7b8804e1ba6f2663073c47808c693e8a912eb0ce3191ebe90fb";
+const PACKAGE: CondaPackage = CondaPackage {
+    platform: "linux-64",
+    specification: "openjdk=25.0.2=h1602c4f_26",
+    digest: "703aa71462f1b7b8804e1ba6f2663073c47808c693e8a912eb0ce3191ebe90fb",
+};
 /// A compiler runs for a second or two, so it gains nothing from the optimizing tier or from more threads.
 const MACHINE_FLAGS: &[&str] = &[
     "-Xmx1g",
@@ -44,13 +48,17 @@ pub(super) const JAVAC: Driver = Driver {
     sample: embedded!["java/tools/Sample.java"],
 };
 
-pub(super) fn install(store: &Store) -> Result<PathBuf> {
+pub(super) fn download() -> Result<Download> {
     if (OS, ARCH) != ("linux", "x86_64") {
         return Err(Error::Toolchain(format!("no JDK is pinned for {OS} on {ARCH}")));
     }
-    let part = store.part(NAME, |draft| {
+    Ok(Download::new(NAME, Client::Conda))
+}
+
+pub(super) fn install(store: &Store) -> Result<PathBuf> {
+    let part = store.part(&download()?.part, |draft| {
         let work = store.home.scratch()?;
-        let unpacked = download::conda(store, PACKAGE, DIGEST, work.path())?.join("lib/jvm");
+        let unpacked = PACKAGE.unpack(store, work.path())?.join("lib/jvm");
         for unused in ["lib/src.zip", "lib/ct.sym"].map(|name| unpacked.join(name)) {
             std::fs::remove_file(&unused).during("remove", &unused)?;
         }

@@ -13,6 +13,7 @@ mod translation;
 use super::Language;
 use super::compiler::{Compiler, Facts, HostBuild, HostPlan, Judge0Entry};
 use super::helper::HelperRequest;
+use super::install::download::{Client, Download};
 use super::install::{Store, part_name};
 use super::module::Product;
 use super::options::CompileOptions;
@@ -88,6 +89,11 @@ impl Compiler for Jvm {
             parts.extend([kotlin::NAME.into(), kotlin::LIBRARY.into()].into_iter().chain(KOTLINC.parts()));
         }
         Ok(parts)
+    }
+
+    fn downloads(&self) -> Result<Vec<Download>> {
+        let of_kotlin = self.is_kotlin().then(|| Download::new(kotlin::NAME, Client::Conda));
+        Ok([jdk::download()?].into_iter().chain(of_kotlin).collect())
     }
 
     fn install(&self, store: &Store) -> Result<()> {

@@ -5,6 +5,8 @@ mod typescript;
 
 use super::compiler::{Compiler, Facts, HostBuild, HostPlan, Judge0Entry};
 use super::helper::HelperRequest;
+use super::install::download::Download;
+use super::install::pack::Pack;
 use super::install::{Store, part_name, write_file};
 use super::module::Product;
 use super::options::CompileOptions;
@@ -62,6 +64,14 @@ impl Compiler for QuickJs {
 
     fn parts(&self) -> Result<Vec<String>> {
         Ok(vec![quickjs::name()])
+    }
+
+    fn downloads(&self) -> Result<Vec<Download>> {
+        Ok(Language::C.compiler().downloads()?.into_iter().chain([quickjs::download()]).collect())
+    }
+
+    fn pack(&self, pack: &mut Pack<'_>) -> Result<()> {
+        quickjs::pack(pack)
     }
 
     fn install(&self, store: &Store) -> Result<()> {

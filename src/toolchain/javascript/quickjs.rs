@@ -2,17 +2,24 @@
 
 use crate::model::error::{During, Result};
 use crate::sandbox::attach;
+use crate::toolchain::Language;
 use crate::toolchain::clang::{self, CProject};
+use crate::toolchain::install::download::{Client, Crate, Download};
 use crate::toolchain::install::embedded::{Embedded, embedded, texts, write_all};
+use crate::toolchain::install::pack::{Credit, Pack};
 use crate::toolchain::install::recipe::Recipe;
-use crate::toolchain::install::{Store, download, part_name, write_file};
+use crate::toolchain::install::{Store, part_name, write_file};
 use crate::toolchain::interpreter::{self, SET_UP_MODEL, SNAPSHOT};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 const VERSION: &str = "0.18.0";
-/// The crate that carries QuickJS-NG's source: its name, version and checksum.
-const CRATE: [&str; 3] = ["rquickjs-sys", "0.15.0", "a0204d8d85764c3e52c58764a91cfcd962d4f3eeb7cba6f37f570e86d4c3a940"];
+/// The crate that carries QuickJS-NG's source.
+const CRATE: Crate = Crate {
+    name: "rquickjs-sys",
+    version: "0.15.0",
+    digest: "a0204d8d85764c3e52c58764a91cfcd962d4f3eeb7cba6f37f570e86d4c3a940",
+};
 const RECIPE: &str = include_str!("../../../guests/runtime/javascript/recipe.toml");
 const ENGINE: Embedded = embedded!["javascript/engine.c", "live_bytes.h"];
 const ARCHIVE: &str = "libquickjs.a";
@@ -46,7 +53,7 @@ const LIBRARY: Embedded = embedded![
 ];
 
 fn engine_name() -> String {
-    part_name("libquickjs", [clang::libc_id().as_str(), RECIPE].into_iter().chain(CRATE).chain(texts(ENGINE)))
+    part_name("libquickjs", [clang::libc_id().as_str(), RECIPE].into_iter().chain(CRATE.pin()).chain(texts(ENGINE)))
 }
 
 pub(super) fn name() -> String {
@@ -61,6 +68,19 @@ pub(super) fn name() -> String {
 /// The file of the module.
 pub(super) fn install(store: &Store) -> Result<PathBuf> {
     Ok(store.part(&name(), |draft| build(store, draft))?.join(SNAPSHOT))
+}
+
+pub(super) fn download() -> Download {
+    Download::new(engine_name(), Client::Cargo)
+}
+
+pub(super) fn pack(pack: &mut Pack<'_>) -> Result<()> {
+    let store = pack.store;
+    install(store)?;
+    pack.add([name()]);
+    pack.credit_only(|pack| Language::C.compiler().pack(pack))?;
+    let credit = Credit { name: "quickjs", origin: CRATE.origin(), licenses: &["quickjs/LICENSE"] };
+    pack.credit(credit, |work| CRATE.unpack(store, work))
 }
 
 fn build(store: &Store, draft: &Path) -> Result<()> {
@@ -79,7 +99,7 @@ fn build(store: &Store, draft: &Path) -> Result<()> {
 
 fn build_engine(store: &Store, draft: &Path) -> Result<()> {
     let work = store.home.scratch()?;
-    let source = download::cargo(store, CRATE[0], CRATE[1], CRATE[2], work.path())?.join("quickjs");
+    let source = CRATE.unpack(store, work.path())?.join("quickjs");
     let recipe = Recipe::parse(RECIPE);
     recipe.patch(&source)?;
     write_all(&source, ENGINE)?;

@@ -2,8 +2,9 @@
 
 use crate::model::error::{During, Result};
 use crate::toolchain::clang::{self, CProject};
-use crate::toolchain::install::download::{self, Release};
+use crate::toolchain::install::download::{Client, Crate, Download, Release};
 use crate::toolchain::install::embedded::{Embedded, embedded, texts, write_all};
+use crate::toolchain::install::pack::{Credit, Pack};
 use crate::toolchain::install::recipe::{Recipe, globs};
 use crate::toolchain::install::{Store, copy_tree, part_name};
 use std::fs;
@@ -33,25 +34,70 @@ pub(super) const MAIN: Embedded = embedded!["python/main.c"];
 const NOT_IN_LIBRARY: &[&str] =
     &["{test,idlelib,tkinter,turtledemo,curses,site-packages}/**", "{turtle,antigravity,ssl}.py"];
 
-/// The crates that carry the libraries' sources: each one's name, version and checksum.
-const CRATES: [[&str; 3]; 4] = [
-    ["libsqlite3-sys", "0.41.0", "7afda52a0fe64b054cb7027592478e1121f85e3a81cb767e9920eeb4578572aa"],
-    ["libz-sys", "1.1.33", "fee3f59f4321dab0c78d828942e7aa09d0bd8ad6e78a501977e6bf3d02938045"],
-    ["bzip2-sys", "0.1.13", "225bff33b2141874fe80d71e07d6eec4f85c5c216453dd96388240f96e1acc14"],
-    ["lzma-sys", "0.1.20", "5fda04ab3764e6cde78b9974eec4f779acaba7c4e84b36eca3cf77c581b85d27"],
+/// The crates that carry the libraries' sources.
+const CRATES: [Crate; 4] = [
+    Crate {
+        name: "libsqlite3-sys",
+        version: "0.41.0",
+        digest: "7afda52a0fe64b054cb7027592478e1121f85e3a81cb767e9920eeb4578572aa",
+    },
+    Crate {
+        name: "libz-sys",
+        version: "1.1.33",
+        digest: "fee3f59f4321dab0c78d828942e7aa09d0bd8ad6e78a501977e6bf3d02938045",
+    },
+    Crate {
+        name: "bzip2-sys",
+        version: "0.1.13",
+        digest: "225bff33b2141874fe80d71e07d6eec4f85c5c216453dd96388240f96e1acc14",
+    },
+    Crate {
+        name: "lzma-sys",
+        version: "0.1.20",
+        digest: "5fda04ab3764e6cde78b9974eec4f779acaba7c4e84b36eca3cf77c581b85d27",
+    },
 ];
+/// For each of the crates, its library's name and licence. SQLite is in the public domain, as its header says.
+const CREDITS: [[&str; 2]; 4] = [
+    ["sqlite", "sqlite3/sqlite3ext.h"],
+    ["zlib", "src/zlib/LICENSE"],
+    ["bzip2", "bzip2-1.0.8/LICENSE"],
+    ["xz", "xz-5.2/COPYING"],
+];
+/// The others are for the libraries that CPython includes. HACL* has its licence only at the top of each file.
+const LICENSES: &[&str] = &["LICENSE", "Doc/license.rst", "Modules/expat/COPYING", "Modules/_hacl/Hacl_Hash_MD5.h"];
 const LIBRARIES_RECIPE: &str = include_str!("../../../guests/runtime/python/libraries.toml");
 const ARCHIVE: &str = "library.a";
 
 fn libraries_name() -> String {
     let libc = clang::libc_id();
-    part_name("cpython-libraries", [&libc, LIBRARIES_RECIPE].iter().chain(CRATES.as_flattened()))
+    part_name("cpython-libraries", [&libc, LIBRARIES_RECIPE].iter().chain(CRATES.map(Crate::pin).as_flattened()))
 }
 
 pub(super) fn name() -> String {
     let libraries = libraries_name();
     let recipe = [DIGEST, &libraries, RECIPE].into_iter().chain(NOT_IN_LIBRARY.iter().copied());
     part_name("cpython", recipe.chain(texts(OWN_SOURCES)))
+}
+
+pub(super) fn downloads() -> [Download; 2] {
+    [Download::new(libraries_name(), Client::Cargo), Download::new(name(), Client::AptOrCurl)]
+}
+
+/// The interpreter comes unlinked too, so that NumPy can be built into it with no need for cargo or apt.
+pub(super) fn pack(pack: &mut Pack<'_>) -> Result<()> {
+    let store = pack.store;
+    CPython::install(store)?;
+    pack.add([libraries_name(), name()]);
+    for (carrier, [name, license]) in CRATES.into_iter().zip(CREDITS) {
+        let credit = Credit { name, origin: carrier.origin(), licenses: &[license] };
+        pack.credit(credit, |work| carrier.unpack(store, work))?;
+    }
+    pack.credit(Credit { name: "cpython", origin: SOURCE.origin(), licenses: LICENSES }, |work| source(store, work))
+}
+
+fn source(store: &Store, work: &Path) -> Result<PathBuf> {
+    SOURCE.unpack(store, DIGEST, work).map(|()| work.join(format!("Python-{VERSION}")))
 }
 
 /// The installed parts.
@@ -87,10 +133,10 @@ impl CPython {
 
 fn build_libraries(store: &Store, draft: &Path) -> Result<()> {
     let upstream = store.home.scratch()?;
-    for [name, version, digest] in CRATES {
+    for carrier in CRATES {
         let download = store.home.scratch()?;
-        let folder = download::cargo(store, name, version, digest, download.path())?;
-        fs::rename(&folder, upstream.path().join(name)).during("move", &folder)?;
+        let folder = carrier.unpack(store, download.path())?;
+        fs::rename(&folder, upstream.path().join(carrier.name)).during("move", &folder)?;
     }
     let scratch = store.home.scratch()?;
     let work = scratch.path();
@@ -106,8 +152,7 @@ fn build_libraries(store: &Store, draft: &Path) -> Result<()> {
 
 fn build(store: &Store, libraries: &Path, draft: &Path) -> Result<()> {
     let scratch = store.home.scratch()?;
-    SOURCE.unpack(store, DIGEST, scratch.path())?;
-    let work = scratch.path().join(format!("Python-{VERSION}"));
+    let work = source(store, scratch.path())?;
     let recipe = Recipe::parse(RECIPE);
     recipe.patch(&work)?;
     write_all(&work, OWN_SOURCES)?;

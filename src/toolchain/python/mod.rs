@@ -13,7 +13,9 @@ mod testing;
 pub(crate) use packages::pins as python_pins;
 
 use super::compiler::{Addition, Compiler, Facts, HostBuild, HostPlan, Judge0Entry, TerminalSetUp};
+use super::install::download::Download;
 use super::install::embedded::{Embedded, embedded};
+use super::install::pack::Pack;
 use super::install::{Store, part_name, write_file};
 use super::module::Product;
 use super::options::CompileOptions;
@@ -47,12 +49,16 @@ static FACTS: Facts = Facts {
             name: "numpy",
             part: numpy::name,
             install: |store| numpy::install(store).map(drop),
+            downloads: numpy::downloads,
+            pack: numpy::pack,
             shortest_use: "import numpy",
         },
         Addition {
             name: "pytest",
             part: testing::interpreter::name,
             install: |store| testing::interpreter::install(store).map(drop),
+            downloads: Vec::new,
+            pack: testing::interpreter::pack,
             shortest_use: "0",
         },
     ],
@@ -92,6 +98,17 @@ impl Compiler for Python {
 
     fn parts(&self) -> Result<Vec<String>> {
         Ok(vec![snapshot::name()])
+    }
+
+    fn downloads(&self) -> Result<Vec<Download>> {
+        let mut downloads = Language::C.compiler().downloads()?;
+        downloads.extend(cpython::downloads());
+        downloads.extend(packages::BUNDLED.iter().map(packages::Wheel::download));
+        Ok(downloads)
+    }
+
+    fn pack(&self, pack: &mut Pack<'_>) -> Result<()> {
+        snapshot::pack(pack)
     }
 
     fn install(&self, store: &Store) -> Result<()> {

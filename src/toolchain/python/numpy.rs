@@ -9,9 +9,11 @@ use crate::model::files::Files;
 use crate::sandbox::attached_sections;
 use crate::toolchain::Language;
 use crate::toolchain::clang::{self, CProject};
+use crate::toolchain::install::download::{self, Client, Download};
 use crate::toolchain::install::embedded::{Embedded, embedded, texts, write_all};
+use crate::toolchain::install::pack::{Credit, Pack};
 use crate::toolchain::install::recipe::{Recipe, globs};
-use crate::toolchain::install::{Store, copy_tree, download, files_below, part_name, read_file, write_file};
+use crate::toolchain::install::{Store, copy_tree, files_below, part_name, read_file, write_file};
 use crate::toolchain::interpreter::{self, SNAPSHOT};
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -71,12 +73,32 @@ fn take_snapshot(store: &Store, draft: &Path) -> Result<()> {
     write_file(&draft.join(SNAPSHOT), &[interpreter::snapshot(store, &wasm, &attached)?, attached].concat())
 }
 
+pub(super) fn downloads() -> Vec<Download> {
+    vec![clang::libstdcxx_download(), Download::new(compiled_name(), Client::Pip)]
+}
+
+/// This interpreter has all of the plain one in it, and the C++ library too.
+pub(super) fn pack(pack: &mut Pack<'_>) -> Result<()> {
+    let store = pack.store;
+    install(store)?;
+    pack.add([name()]);
+    pack.credit_only(snapshot::pack)?;
+    pack.credit_only(|pack| Language::Cpp.compiler().pack(pack))?;
+    let origin = format!("the source release of the Python package numpy=={VERSION}, SHA-256 {DIGEST}");
+    let licenses = &["LICENSE.txt", "numpy/**/{LICENSE,COPYING}*"];
+    pack.credit(Credit { name: "numpy", origin, licenses }, |work| source(store, work))
+}
+
+fn source(store: &Store, work: &Path) -> Result<PathBuf> {
+    let release = download::python_source(store, &format!("numpy=={VERSION}"), DIGEST, work)?;
+    let unzipped = flate2::read::GzDecoder::new(File::open(&release).during("read", &release)?);
+    tar::Archive::new(unzipped).unpack(work).during("unpack", &release)?;
+    Ok(work.join(format!("numpy-{VERSION}")))
+}
+
 fn build(store: &Store, cpython: &CPython, draft: &Path) -> Result<()> {
     let scratch = store.home.scratch()?;
-    let release = download::python_source(store, &format!("numpy=={VERSION}"), DIGEST, scratch.path())?;
-    let unzipped = flate2::read::GzDecoder::new(File::open(&release).during("read", &release)?);
-    tar::Archive::new(unzipped).unpack(scratch.path()).during("unpack", &release)?;
-    let top = scratch.path().join(format!("numpy-{VERSION}"));
+    let top = source(store, scratch.path())?;
     let work = top.join("numpy");
     let recipe = Recipe::parse(RECIPE);
     recipe.patch(&work)?;

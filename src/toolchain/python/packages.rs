@@ -6,7 +6,9 @@ use crate::model::files::Files;
 use crate::model::pattern::pattern;
 use crate::model::text::printable;
 use crate::model::units::Bytes;
-use crate::toolchain::install::{Store, download, part_name, write_file};
+use crate::toolchain::install::download::{self, Client, Download};
+use crate::toolchain::install::pack::{Credit, Pack};
+use crate::toolchain::install::{Store, part_name, write_file};
 use crate::toolchain::options::CompileOptions;
 use regex::Regex;
 use std::collections::BTreeMap;
@@ -46,6 +48,18 @@ impl Wheel<'_> {
 
     pub(super) fn part(&self) -> String {
         part_name(&format!("wheel-{}", self.requirement.replace("==", "-")), self.digest)
+    }
+
+    pub(super) fn download(&self) -> Download {
+        Download::new(self.part(), Client::Pip)
+    }
+
+    pub(super) fn credit(&self, pack: &mut Pack<'_>) -> Result<()> {
+        let store = pack.store;
+        let name = self.requirement.split("==").next().unwrap_or_default();
+        let origin = format!("the wheel {}, SHA-256 {}", self.requirement, self.digest.unwrap_or_default());
+        let licenses = &["*.dist-info/**/{LICENSE,COPYING}*"];
+        pack.credit(Credit { name, origin, licenses }, |_| self.install(store))
     }
 
     /// The folder that it is unpacked in.

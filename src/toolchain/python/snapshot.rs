@@ -7,8 +7,10 @@ use crate::model::digest::fingerprint;
 use crate::model::error::Result;
 use crate::model::files::Files;
 use crate::sandbox::{Outcome, attach};
+use crate::toolchain::Language;
 use crate::toolchain::clang::{self, CProject};
 use crate::toolchain::install::embedded::{Embedded, embedded, texts};
+use crate::toolchain::install::pack::Pack;
 use crate::toolchain::install::recipe::Recipe;
 use crate::toolchain::install::{Store, copy_tree, part_name, read_file, write_file};
 use crate::toolchain::interpreter::{self, SET_UP_MODEL, SNAPSHOT};
@@ -50,6 +52,14 @@ pub(super) fn name() -> String {
 /// The file of the module.
 pub(super) fn install(store: &Store) -> Result<PathBuf> {
     Ok(store.part(&name(), |draft| build(store, draft))?.join(SNAPSHOT))
+}
+
+pub(super) fn pack(pack: &mut Pack<'_>) -> Result<()> {
+    install(pack.store)?;
+    pack.add([name()]);
+    cpython::pack(pack)?;
+    pack.credit_only(|pack| Language::C.compiler().pack(pack))?;
+    BUNDLED.iter().try_for_each(|wheel| wheel.credit(pack))
 }
 
 fn build(store: &Store, draft: &Path) -> Result<()> {

@@ -3,9 +3,10 @@
 use super::rustc::{FLAGS, Rustc, TARGET};
 use crate::model::error::{During, Error, Result};
 use crate::sandbox::LIBRARY_PREFIX;
+use crate::toolchain::install::download::CondaPackage;
 use crate::toolchain::install::embedded::{Embedded, embedded, texts, write_all};
 use crate::toolchain::install::recipe::Recipe;
-use crate::toolchain::install::{Store, download, files_below, part_name, run_step, write_file};
+use crate::toolchain::install::{Store, files_below, part_name, run_step, write_file};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -14,9 +15,12 @@ const RECIPE: &str = include_str!("../../../guests/runtime/rust/recipe.toml");
 const LIBRARY_SOURCE: &str = "lib/rustlib/src/rust/library";
 /// The version that the recipe is known to fit.
 const TESTED_RELEASE: &str = "1.95.0";
-/// For a `rustc` of that version that did not come with rustup: the package with its library's source, and its digest.
-const SOURCE_PACKAGE: &str = "rust-src=1.95.0=unix_1";
-const SOURCE_DIGEST: &str = "a7b1e29ef7ed01394b4df8a74dc26a75b51107cad1a9a3140b784ae12e78c97e";
+/// For a `rustc` of that version that did not come with rustup: the package with its library's source.
+const SOURCE_PACKAGE: CondaPackage = CondaPackage {
+    platform: "noarch",
+    specification: "rust-src=1.95.0=unix_1",
+    digest: "a7b1e29ef7ed01394b4df8a74dc26a75b51107cad1a9a3140b784ae12e78c97e",
+};
 
 pub(super) fn name(rustc: &Rustc) -> String {
     part_name("libstd", [&rustc.version, TARGET, RECIPE].into_iter().chain(FLAGS.iter().copied()).chain(texts(GUEST)))
@@ -92,8 +96,10 @@ fn find_source(store: &Store, rustc: &Rustc, work: &Path) -> Result<PathBuf> {
     }
     if rustc.release() != TESTED_RELEASE {
         return Err(Error::Toolchain(
-            "the source of Rust's library is needed: run `rustup component add rust-src`".into(),
+            "the source of Rust's library is needed: run `rustup component add rust-src`, or install your \
+             system's package rust-src"
+                .into(),
         ));
     }
-    Ok(download::conda(store, SOURCE_PACKAGE, SOURCE_DIGEST, work)?.join(LIBRARY_SOURCE))
+    Ok(SOURCE_PACKAGE.unpack(store, work)?.join(LIBRARY_SOURCE))
 }

@@ -1,12 +1,14 @@
 //! Rust, with the user's own `rustc`, a standard library built for the guest, and the C toolchain's libc.
 
 mod library;
+mod linker;
 mod rustc;
 
 use super::Language;
 use super::clang::{self, CProject};
 use super::compiler::{Compiler, Facts, HostBuild, HostPlan, Judge0Entry};
 use super::confine::{SYSTEM_LIBRARIES, run_compiler};
+use super::install::download::{Client, Download};
 use super::install::embedded::write_all;
 use super::install::{Store, part_name, read_file};
 use super::lowering::lower;
@@ -59,11 +61,18 @@ impl Compiler for Rust {
         let edition = edition(options)?;
         let rustc = Rustc::find()?;
         let kind = format!("rustc-{}-{edition}{}", rustc.release(), options.optimization.flag());
-        Ok(part_name(&kind, [library::name(rustc), clang::c_runtime_id(), SUBMISSION.concat(), FOR_GUEST.concat()]))
+        let recipe = [library::name(rustc), clang::c_runtime_id(), SUBMISSION.concat(), FOR_GUEST.concat()];
+        let other_linker = (!rustc.has_own_linker).then(|| clang::zig::NAME.to_owned());
+        Ok(part_name(&kind, recipe.into_iter().chain(other_linker)))
     }
 
     fn parts(&self) -> Result<Vec<String>> {
         Ok([Language::C.compiler().parts()?, vec![library::name(Rustc::find()?)]].concat())
+    }
+
+    fn downloads(&self) -> Result<Vec<Download>> {
+        let of_library = Download::new(library::name(Rustc::find()?), Client::Cargo);
+        Ok(Language::C.compiler().downloads()?.into_iter().chain([of_library]).collect())
     }
 
     fn install(&self, store: &Store) -> Result<()> {
@@ -100,6 +109,10 @@ impl Compiler for Rust {
 
     fn causes_of_slowness(&self, _: &Sources, wasm: &[u8]) -> Vec<String> {
         clang::polling_threads(wasm).into_iter().collect()
+    }
+
+    fn answer_if_helper(&self) {
+        linker::link_if_asked();
     }
 
     fn for_host(&self, _: &Store, build: &HostBuild<'_>) -> Result<HostPlan> {
@@ -144,12 +157,16 @@ fn build(store: &Store, sources: &Sources, options: &CompileOptions) -> Result<P
     Rustc::aim_at_guest(&mut command, &library).args(FLAGS).args(FOR_GUEST);
     command.arg(format!("--remap-path-prefix={}=", folder.display()));
     command.args(user_flags(sources, options)?).arg("-L").arg(&library).arg("-o").arg(&output);
-    for argument in CProject::new(store, work)?.linker_arguments() {
+    let c_project = CProject::new(store, work)?;
+    for argument in c_project.linker_arguments() {
         command.arg("-C").arg(["link-arg=".as_ref(), argument.as_os_str()].into_iter().collect::<std::ffi::OsString>());
     }
-    let readable =
-        SYSTEM_LIBRARIES.map(PathBuf::from).into_iter().chain(["bin", "lib"].map(|it| rustc.sysroot.join(it)));
-    let exit = run_compiler(store, &mut command, &readable.collect::<Vec<_>>(), work, &[1])?;
+    let mut readable = SYSTEM_LIBRARIES.map(PathBuf::from).to_vec();
+    readable.extend(["bin", "lib"].map(|it| rustc.sysroot.join(it)));
+    if !rustc.has_own_linker {
+        readable.push(linker::substitute(&mut command, &c_project.compiler())?);
+    }
+    let exit = run_compiler(store, &mut command, &readable, work, &[1])?;
     if ["error: could not write", "error: failed to write", "LLVM ERROR"].iter().any(|it| exit.messages.starts_with(it))
     {
         return Err(Error::Host(format!("rustc failed: {}", exit.messages.lines().next().unwrap_or_default())));

@@ -16,6 +16,7 @@ pub(super) const FLAGS: &[&str] =
 pub(super) struct Rustc {
     pub version: String,
     pub sysroot: PathBuf,
+    pub has_own_linker: bool,
 }
 
 impl Rustc {
@@ -23,7 +24,11 @@ impl Rustc {
     pub(super) fn find() -> Result<&'static Rustc> {
         static FOUND: LazyLock<Option<Rustc>> = LazyLock::new(|| {
             let ask = |question| output_of("ask rustc", Command::new("rustc").arg(question).current_dir("/")).ok();
-            Some(Rustc { version: ask("--version")?, sysroot: ask("--print=sysroot")?.into() })
+            let linker = Path::new(&ask("--print=target-libdir")?).with_file_name("bin").join("rust-lld");
+            // A link to the system's linker does not count: its version is not in the toolchain id.
+            let linker = linker.with_extension(std::env::consts::EXE_EXTENSION).symlink_metadata();
+            let has_own_linker = linker.is_ok_and(|linker| linker.is_file());
+            Some(Rustc { version: ask("--version")?, sysroot: ask("--print=sysroot")?.into(), has_own_linker })
         });
         FOUND.as_ref().ok_or_else(|| Error::Toolchain("rustc and cargo are needed for Rust: install them".into()))
     }

@@ -10,7 +10,7 @@ use crate::model::error::{During, Result};
 use crate::toolchain::install::embedded::{Embedded, embedded, texts, write_all};
 use crate::toolchain::install::{Store, part_name, write_file};
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Part of the toolchain id of a checked build. Raise it with any change to `passes` that can change a module.
 const VERSION: &str = "1";
@@ -51,14 +51,18 @@ fn objects() -> impl Iterator<Item = (&'static str, String)> {
     SOURCES.iter().filter_map(|(source, _)| Some((*source, format!("{}.o", source.strip_suffix(".c")?))))
 }
 
-/// What the linker is given in the place of the plain allocator.
-pub(super) fn linker_arguments(store: &Store, driver: &Driver) -> Result<Vec<OsString>> {
-    let folder = store.part(&name(), |draft| {
+pub(super) fn install(store: &Store, driver: &Driver) -> Result<PathBuf> {
+    store.part(&name(), |draft| {
         store.announce("building the memory check", 0, 0);
         write_all(draft, sysroot::RUNTIME)?;
         write_all(draft, SOURCES)?;
         objects().try_for_each(|(source, object)| driver.compile(draft, source, RUNTIME_FLAGS, &object))
-    })?;
+    })
+}
+
+/// What the linker is given in the place of the plain allocator.
+pub(super) fn linker_arguments(store: &Store, driver: &Driver) -> Result<Vec<OsString>> {
+    let folder = install(store, driver)?;
     let wraps = WRAPPED.split(' ').map(|function| format!("--wrap={function}").into());
     Ok(objects().map(|(_, object)| folder.join(object).into()).chain(wraps).chain([LAYOUT.into()]).collect())
 }

@@ -7,6 +7,7 @@ use crate::model::text::printable;
 use crate::sandbox::{Status, attach, attached_sections};
 use crate::toolchain::clang::CProject;
 use crate::toolchain::install::embedded::{Embedded, embedded, texts};
+use crate::toolchain::install::pack::Pack;
 use crate::toolchain::install::{Store, part_name, read_file, write_file};
 use crate::toolchain::interpreter::{self, SNAPSHOT};
 use crate::toolchain::python::cpython::CPython;
@@ -33,6 +34,12 @@ pub(in crate::toolchain::python) fn name() -> String {
 /// The file of the module.
 pub(in crate::toolchain::python) fn install(store: &Store) -> Result<PathBuf> {
     Ok(store.part(&name(), |draft| take_snapshot(store, draft))?.join(SNAPSHOT))
+}
+
+pub(in crate::toolchain::python) fn pack(pack: &mut Pack<'_>) -> Result<()> {
+    install(pack.store)?;
+    pack.add([name()]);
+    pack.credit_only(snapshot::pack)
 }
 
 /// The harness as attached files, for an interpreter that lacks it.
