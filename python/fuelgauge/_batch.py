@@ -155,7 +155,9 @@ def _line(job: Job | Source, shared: RunOptions) -> bytes:
         given: Json = {**shared, **job}
     else:
         given = {**shared, "source" if is_text(job, shared.get("language")) else "path": job}
-    keys = {key: os.fspath(value) if key in KEYS_OF_PATHS else value for key, value in given.items() if value is not None}
+    keys = {
+        key: os.fspath(value) if key in KEYS_OF_PATHS else value for key, value in given.items() if value is not None
+    }
     return json.dumps(keys, default=_as_json).encode() + b"\n"
 
 

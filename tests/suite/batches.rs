@@ -74,3 +74,38 @@ fn the_results_of_other_jobs_are_not_resumed_or_touched() {
     desk.refuses("batch jobs --resume", "--report");
     assert_eq!([desk.read("out"), desk.read("notes")], [before, "my notes".into()]);
 }
+
+#[test]
+fn the_csv_has_a_row_for_each_line_and_keeps_text_as_text() {
+    let jobs = [
+        json!({"id": "=1+1", "language": "c", "source": "int main() { return 3; }"}),
+        json!({"id": -7, "language": "c", "source": ECHO, "cases": [{"input": "1", "answer": "1"}, {"input": "12345"}]}),
+        json!({"id": ["a", "b"], "typo": 1}),
+    ];
+    let desk = Desk::new().with("jobs", jobs.map(|job| format!("{job}\n")).concat());
+    desk.command("batch jobs -o out --csv rows").assert().code(2);
+    let lines = results(&desk, "out");
+    let figures = |run: &Value| format!("{},{},{}", run["fuel"], run["time_ns"], run["memory_bytes"]);
+    let expected = [
+        "line,id,verdict,score,max_score,fuel,time_ns,memory_bytes,exit_code,message".to_owned(),
+        format!("1,'=1+1,RTE,,,{},3,{}", figures(&lines[0]["run"]), lines[0]["message"].as_str().unwrap()),
+        format!("2,-7,AC,2,2,{},,", figures(&lines[1]["grade"]["cases"][1]["run"])),
+        r#"3,"[""a"",""b""]",,,,,,,,typo: there is no such key"#.to_owned(),
+    ];
+    assert_eq!(desk.read("rows").lines().collect::<Vec<_>>(), expected);
+    desk.command("batch jobs --csv -").assert().code(2).stdout(desk.read("rows"));
+}
+
+#[test]
+fn a_resumed_batch_has_the_rows_of_its_earlier_results_too() {
+    let desk = Desk::new().with("jobs", echo_jobs(2));
+    desk.command("batch jobs -o out").assert().code(1);
+    let desk = desk.with("jobs", echo_jobs(5));
+    desk.command("batch jobs -o out --csv resumed --resume").assert().code(1);
+    desk.command("batch jobs --csv whole").assert().code(1);
+    assert_eq!(desk.read("resumed"), desk.read("whole"));
+    desk.refuses("batch jobs -o out --csv ./out", "the same file");
+    desk.refuses("batch jobs --csv jobs", "is an input");
+    desk.refuses("batch jobs -o - --csv -", "only one format");
+    assert_eq!(desk.read("out").lines().count(), 5);
+}
