@@ -1,5 +1,7 @@
 """Times 1,000 small jobs through the Python package against the command's `batch`. Run it where the wheels are."""
 
+import contextlib
+import io
 import json
 import statistics
 import subprocess
@@ -35,8 +37,12 @@ def compare(language: str, folder: Path) -> None:
     def through_command() -> None:
         subprocess.run(command, check=True, capture_output=True)
 
+    def through_package() -> None:
+        with contextlib.redirect_stderr(io.StringIO()):
+            fuelgauge.batch(jobs)
+
     through_command()
-    pairs = [(seconds(lambda: fuelgauge.batch(jobs)), seconds(through_command)) for _ in range(ROUNDS)]
+    pairs = [(seconds(through_package), seconds(through_command)) for _ in range(ROUNDS)]
     package, alone = (statistics.median(times) for times in zip(*pairs, strict=True))
     print(f"ratio: {language}: package {package:.3f} s / batch {alone:.3f} s = {package / alone:.2f} (target: 1.2)")
 

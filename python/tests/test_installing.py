@@ -42,6 +42,12 @@ def test_each_language_runs_with_no_network_and_no_other_tool(language, source):
     assert fuelgauge.run(source, language=language).stdout == "42\n"
 
 
+def test_the_first_use_of_an_interpreter_compiles_it_once_and_says_so(empty_home, capsys):
+    for source in ["console.log(1)", "console.log(2)"]:
+        fuelgauge.run(source, language="javascript")
+    assert capsys.readouterr().err.count("setting up: compiling the runtime for this processor") == 1
+
+
 def test_unit_tests_and_the_memory_check_need_nothing_more(repository):
     for problem in (repository / "guests/problems" / name for name in ["stats", "queue"]):
         (solution,) = (problem / "submissions/accepted").iterdir()

@@ -4,6 +4,7 @@
 //! output, and exits before `main`.
 
 use super::function_cache::FunctionCache;
+use super::module_bytes::Author;
 use super::tuning::{Tuning, config};
 use crate::host::child::{self, Bounds, own_executable, temporary_file};
 use crate::host::home::Home;
@@ -16,11 +17,19 @@ use std::time::Duration;
 
 const REQUEST: &str = "FUELGAUGE_INTERNAL_COMPILE";
 const BOUNDS: Bounds = Bounds { cpu_time: Duration::from_secs(120), memory: Bytes::gib(2), file_size: Bytes::gib(1) };
+/// CPython takes a fifth of the usual bound on a quick processor, and would pass it on a slow one.
+const BOUNDS_FOR_TOOLCHAINS: Bounds = Bounds { cpu_time: Duration::from_secs(3600), ..BOUNDS };
 /// Each thread can hold one costly function. A fixed cap keeps the bound on memory from tightening with more cores.
 const MOST_THREADS: usize = 4;
 const REJECTED: i32 = 65;
 
-pub(super) fn compile(metered: &[u8], tuning: Tuning, counts_fuel: bool, home: &Home) -> Result<Vec<u8>> {
+pub(super) fn compile(
+    metered: &[u8],
+    author: Author,
+    tuning: Tuning,
+    counts_fuel: bool,
+    home: &Home,
+) -> Result<Vec<u8>> {
     let executable = own_executable()?;
     let mut input = temporary_file()?;
     let mut output = temporary_file()?;
@@ -34,7 +43,8 @@ pub(super) fn compile(metered: &[u8], tuning: Tuning, counts_fuel: bool, home: &
         .env("RUST_BACKTRACE", "0")
         .stdin(input)
         .stdout(output.try_clone().during("start", &executable)?);
-    let ended = child::run(&mut command, BOUNDS, child::Captured::StandardError)?;
+    let bounds = if author == Author::Toolchain { BOUNDS_FOR_TOOLCHAINS } else { BOUNDS };
+    let ended = child::run(&mut command, bounds, child::Captured::StandardError)?;
     match ended.status.code() {
         Some(0) => {
             let mut artifact = Vec::new();
@@ -43,7 +53,7 @@ pub(super) fn compile(metered: &[u8], tuning: Tuning, counts_fuel: bool, home: &
         }
         Some(REJECTED) => Err(Error::Host(format!("the module could not be compiled: {}", ended.messages.trim()))),
         _ => Err(Error::Host(format!(
-            "the module is too costly to compile (the limits are {BOUNDS}), or its compiler was killed"
+            "the module is too costly to compile (the limits are {bounds}), or its compiler was killed"
         ))),
     }
 }

@@ -4,7 +4,7 @@ use super::compiler;
 use super::extension::LinkedExtension;
 use super::guest::{self, Guest};
 use super::instrument::{Gauge, MEMORY_EXPORT, Metering, TOUCHED_EXPORT, instrument, ledger};
-use super::module_bytes::{MappedModule, Survey};
+use super::module_bytes::{Author, MappedModule, Survey};
 use super::shape::Shape;
 use super::tuning::{Tuning, config};
 use crate::host::cache::Cache;
@@ -19,7 +19,7 @@ use serde::de::DeserializeOwned;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use wasmtime::{Engine, InstancePre, Linker, Module, ModuleExport};
 
 const CACHE_CAPACITY: Bytes = Bytes::gib(2);
@@ -44,7 +44,11 @@ struct Shared {
     tuning: Tuning,
     linkers: Mutex<HashMap<EngineKind, Arc<Linker<Guest>>>>,
     interpreters: MemoryCache<String, Arc<Code>>,
+    wait_observer: OnceLock<WaitObserver>,
 }
+
+/// Is told `true` before a toolchain's own module is compiled, which is a long wait, and `false` after it.
+type WaitObserver = Box<dyn Fn(bool) + Send + Sync>;
 
 /// What sets one engine apart from another: its stack, and whether wasmtime counts fuel in it.
 type EngineKind = (NativeStack, bool);
@@ -64,13 +68,14 @@ impl NativeStack {
 pub(super) struct Code<Native = Linked> {
     pub sha256: String,
     pub shape: Shape,
+    author: Author,
     /// Its native code for each way in which it has been run.
     variants: Mutex<HashMap<(Metering, NativeStack), Arc<Native>>>,
 }
 
 impl<Native> Code<Native> {
-    pub(super) fn new(sha256: String, shape: Shape) -> Self {
-        Code { sha256, shape, variants: Mutex::default() }
+    pub(super) fn new(sha256: String, shape: Shape, author: Author) -> Self {
+        Code { sha256, shape, author, variants: Mutex::default() }
     }
 
     pub(super) fn variant(
@@ -112,12 +117,18 @@ impl Sandbox {
             tuning,
             linkers: Mutex::default(),
             interpreters: MemoryCache::new(KEPT_INTERPRETERS),
+            wait_observer: OnceLock::new(),
         })))
     }
 
     /// The same for this sandbox and its clones, and different for every other that exists at the same time.
     pub(crate) fn identity(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
+    }
+
+    /// The first observer stays.
+    pub(crate) fn observe_waits(&self, observer: impl Fn(bool) + Send + Sync + 'static) {
+        self.0.wait_observer.get_or_init(|| Box::new(observer));
     }
 
     pub(super) fn tuning(&self) -> Tuning {
@@ -216,7 +227,11 @@ impl Sandbox {
         if let Some(module) = cached(&key) {
             return Ok(module);
         }
-        let artifact = compiler::compile(&metered, self.0.tuning, !metering.has_ledger(), &self.0.home)?;
+        let observer = self.0.wait_observer.get().filter(|_| code.author == Author::Toolchain);
+        observer.inspect(|tell| tell(true));
+        let compiled = compiler::compile(&metered, code.author, self.0.tuning, !metering.has_ledger(), &self.0.home);
+        observer.inspect(|tell| tell(false));
+        let artifact = compiled?;
         cache.put(&key, &artifact);
         load(&artifact).map_err(host_error)
     }

@@ -79,17 +79,31 @@ pub(crate) struct ModuleBytes {
     /// With a base, this holds nothing but attached files and an extension.
     own: Vec<u8>,
     joined: OnceLock<Vec<u8>>,
+    pub(super) author: Author,
+}
+
+/// Whose code a module has, apart from any extension.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Author {
+    Anyone,
+    /// It is an interpreter or a library of ours.
+    Toolchain,
 }
 
 impl From<Vec<u8>> for ModuleBytes {
     fn from(own: Vec<u8>) -> Self {
-        ModuleBytes { base: None, own, joined: OnceLock::new() }
+        ModuleBytes { base: None, own, joined: OnceLock::new(), author: Author::Anyone }
     }
 }
 
 impl ModuleBytes {
     pub(crate) fn appended(base: Arc<MappedModule>, sections: Vec<u8>) -> Self {
-        ModuleBytes { base: Some(base), ..sections.into() }
+        ModuleBytes { base: Some(base), ..sections.into() }.marked_as_toolchain()
+    }
+
+    /// Nobody can have made such a module to waste the host's time, so its compiling is given much longer.
+    pub(crate) fn marked_as_toolchain(self) -> Self {
+        ModuleBytes { author: Author::Toolchain, ..self }
     }
 
     /// The bytes that no other module shares.

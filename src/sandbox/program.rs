@@ -5,7 +5,7 @@ use super::engine::{Code, Linked, NativeStack, Sandbox};
 use super::extension::{LinkedExtension, check_base};
 use super::instrument::Metering;
 use super::last_words::LastWordsFormats;
-use super::module_bytes::{ModuleBytes, Survey};
+use super::module_bytes::{Author, ModuleBytes, Survey};
 use super::origin::Origin;
 use super::report::AppliedLimits;
 use super::shape::Shape;
@@ -41,12 +41,15 @@ impl Sandbox {
         let survey = wasm.survey()?;
         let sha256 = survey.sha256();
         let Survey { attached, code_sha256, .. } = survey;
-        let check = || Ok(Code::new(code_sha256.clone(), self.shape(wasm.get(0..attached.code_end), &code_sha256)?));
+        let check = || {
+            let shape = self.shape(wasm.get(0..attached.code_end), &code_sha256)?;
+            Ok(Code::new(code_sha256.clone(), shape, wasm.author))
+        };
         let code = if sha256 == code_sha256 { Arc::new(check()?) } else { self.shared_code(&code_sha256, check)? };
         let extension = attached.extension.clone().map(|range| {
             check_base(&code.shape)?;
             let extension = wasm.get(range);
-            Shape::of_extension(extension).map(|shape| Code::new(digest::sha256(extension), shape))
+            Shape::of_extension(extension).map(|shape| Code::new(digest::sha256(extension), shape, Author::Anyone))
         });
         let extension = extension.transpose()?;
         Ok(Program(Arc::new(Loaded {

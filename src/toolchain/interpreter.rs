@@ -23,14 +23,25 @@ pub(super) fn run(store: &Store, module: impl Into<ModuleBytes>, args: Vec<Strin
     run_loaded(&load(store, module)?, args, files)
 }
 
+/// Runs an interpreter as a compiler, whose work does not depend on its clocks. It does so under the model that the
+/// program will most likely run under, since each model needs native code of its own, and that is slow to make.
+pub(super) fn compile(store: &Store, module: ModuleBytes, args: Vec<String>, files: Files) -> Result<Outcome> {
+    run_under(CostModel::default(), &load(store, module)?, args, files)
+}
+
 pub(super) fn load(store: &Store, module: impl Into<ModuleBytes>) -> Result<Program> {
-    store.sandbox.load_built(module, Origin::default())
+    store.show_waits_of(&store.sandbox);
+    store.sandbox.load_built(module.into().marked_as_toolchain(), Origin::default())
 }
 
 pub(super) fn run_loaded(program: &Program, args: Vec<String>, files: Files) -> Result<Outcome> {
+    run_under(SET_UP_MODEL, program, args, files)
+}
+
+fn run_under(cost_model: CostModel, program: &Program, args: Vec<String>, files: Files) -> Result<Outcome> {
     let time = TimeLimit::Time(Duration::from_secs(300));
     let limits = Limits { time, memory: Bytes::gib(1), stack: Some(Bytes::mib(256)), output: Bytes::mib(256) };
-    let options = RunOptions { args, files, limits, cost_model: SET_UP_MODEL, ..RunOptions::default() };
+    let options = RunOptions { args, files, limits, cost_model, ..RunOptions::default() };
     let outcome = program.run(&options)?;
     if outcome.report.status != Status::Ok && outcome.report.exit_code != Some(REJECTED as u32) {
         let said = String::from_utf8_lossy(&outcome.stderr);

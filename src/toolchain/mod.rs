@@ -145,7 +145,6 @@ impl Toolchain {
         if !wanted.language.is_interpreted() {
             return Ok(());
         }
-        self.store.announce("compiling the interpreter for this processor", 0, 0);
         let source = wanted.library.map_or("0", |library| library.shortest_use);
         let submission = Submission::from_source("main", source, Some(wanted.language))?;
         if let Ok(program) = self.load(&submission, &self.store.sandbox)? {
@@ -224,7 +223,10 @@ impl Toolchain {
     /// Builds a submission and loads it, or finds the program among those that were last used.
     pub(crate) fn load(&self, submission: &Submission, sandbox: &Sandbox) -> Result<Result<Program, CompileError>> {
         let load = || match self.build(submission)? {
-            Ok(module) => module.load(sandbox).map(Ok),
+            Ok(module) => {
+                self.store.show_waits_of(sandbox);
+                module.load(sandbox).map(Ok)
+            }
             Err(rejection) => Ok(Err(rejection)),
         };
         let Some(fingerprint) = submission.fingerprint() else { return load() };

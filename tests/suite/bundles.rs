@@ -119,7 +119,7 @@ fn judge_records_the_cases_that_fail() {
     let desk = Desk::new().with("p/1.in", "1\n").with("p/1.ans", "1\n").with("p/2.in", "2\n").with("p/2.ans", "2\n");
     let desk = desk.with("one.c", "#include <stdio.h>\nint main() { getchar(); puts(\"1\"); }");
     let cases = desk.report("judge p one.c --record kept", 1)["submissions"][0]["cases"].clone();
-    assert_eq!(column(&cases, "bundle"), ["", "kept/1-one_c/2-2.bundle"]);
+    assert_eq!(column(&cases, "bundle"), ["", &"kept/1-one_c/2-2.bundle".replace('/', std::path::MAIN_SEPARATOR_STR)]);
     let replayed = desk.report("replay kept/1-one_c/2-2.bundle", 0);
     assert_eq!(
         [&replayed["fuel"], &replayed["provenance"]],

@@ -123,6 +123,13 @@ impl Store {
         (self.observer)(Progress::Working { step, done: done as u64, total: total as u64 });
     }
 
+    /// The first run of an interpreter or of Java's library is a step of its set-up too.
+    pub(super) fn show_waits_of(&self, sandbox: &Sandbox) {
+        let observer = self.observer.clone();
+        let waiting = Progress::Working { step: "compiling the runtime for this processor", done: 0, total: 0 };
+        sandbox.observe_waits(move |is_waiting| observer(if is_waiting { waiting } else { Progress::Idle }));
+    }
+
     fn lock(&self, name: &str) -> Result<File> {
         let path = self.folder.join(format!("{name}.lock"));
         let file = File::create(&path).during("create", &path)?;

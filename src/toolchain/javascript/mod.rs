@@ -104,7 +104,7 @@ impl Compiler for QuickJs {
         }
         let names = serde_json::Value::from_iter(sources.units.iter().map(|(name, _)| name.as_str())).to_string();
         let checker = self.complete(store, sources, options, wasm.clone())?;
-        let outcome = interpreter::run(store, checker, vec![names], Files::new())?;
+        let outcome = interpreter::compile(store, checker, vec![names], Files::new())?;
         attach(&mut wasm, "entry", sources.entry.as_bytes());
         let wasm = (outcome.report.status == Status::Ok).then_some(wasm);
         Ok(Product { wasm, diagnostics: String::from_utf8_lossy(&outcome.stdout).into_owned() })

@@ -130,7 +130,7 @@ pub(super) fn compile_with(
     let mut given = Files::new();
     given.insert(".names", names.join("\0"))?;
     given.fill_from(files);
-    interpreter::run(store, store.append_to(snapshot, compiler)?, vec![shown_folder.into()], given)
+    interpreter::compile(store, store.append_to(snapshot, compiler)?, vec![shown_folder.into()], given)
 }
 
 /// Sections that put `files` and their bytecode in a folder of `/dev/module`.

@@ -81,7 +81,7 @@ pub(super) fn test_sections(store: &Store, tests: &Files) -> Result<Vec<u8>> {
     cached(store, tests.iter().flat_map(|(name, content)| [name.as_bytes(), content]), || {
         let compiler = store.append_to(&install(store)?, main_section(store, "_test_compiler")?)?;
         let names = tests.iter().map(|(name, _)| name.to_owned()).collect();
-        let outcome = interpreter::run(store, compiler, names, tests.clone())?;
+        let outcome = interpreter::compile(store, compiler, names, tests.clone())?;
         if outcome.report.status != Status::Ok {
             let cause = printable(String::from_utf8_lossy(&outcome.stdout).trim());
             return Err(Error::Input(format!("the problem's tests do not compile: {cause}")));
