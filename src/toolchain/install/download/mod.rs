@@ -22,6 +22,8 @@ use std::time::Duration;
 
 const WAY_OUT: &str = "Check the network and the client's settings, or run `fuelgauge setup --export FILE` \
     on a machine that is online and `fuelgauge setup --from FILE` here";
+/// The name of a file that is being downloaded has one of these in it. What a client unpacks beside it may be larger.
+const MARKS_OF_DOWNLOADS: [&str; 4] = [".whl", ".tar", ".conda", ".download"];
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
 
 /// A part of a toolchain that cannot be made without the network.
@@ -42,11 +44,15 @@ pub(crate) fn check(what: &str, is_pinned: bool) -> Result<()> {
 
 /// Runs a client that downloads into `work`, and reports how much has come.
 ///
-/// The clients have no common way to say that. Each writes what it gets to one file, so the largest file is watched.
+/// The clients have no common way to say that. Each writes what it gets to one file, so that file is watched.
 fn fetch(store: &Store, what: &str, command: &mut Command, work: &Path) -> Result<()> {
     store.announce(&format!("downloading {what}"), 0, 0);
     command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, work)));
-    let report = || (store.observer)(Progress::Downloading { what, received: size_of_largest_file(work) });
+    let report = || {
+        if let Some(received) = received_in(work) {
+            (store.observer)(Progress::Downloading { what, received });
+        }
+    };
     let (running, ended) = mpsc::channel::<()>();
     let fetched = std::thread::scope(|scope| {
         scope.spawn(move || {
@@ -60,8 +66,10 @@ fn fetch(store: &Store, what: &str, command: &mut Command, work: &Path) -> Resul
     fetched.map(|()| report()).map_err(|error| Error::Toolchain(format!("{error}. {WAY_OUT}")))
 }
 
-fn size_of_largest_file(folder: &Path) -> Bytes {
+fn received_in(folder: &Path) -> Option<Bytes> {
+    let is_download = |name: &str| MARKS_OF_DOWNLOADS.iter().any(|mark| name.contains(mark));
     // Files come and go while the client works.
-    let entries = walkdir::WalkDir::new(folder).into_iter().flatten().filter_map(|entry| entry.metadata().ok());
-    Bytes(entries.filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()).max().unwrap_or(0))
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    let downloads = entries.filter(|entry| is_download(&entry.file_name().to_string_lossy()));
+    downloads.filter_map(|entry| Some(Bytes(entry.metadata().ok()?.len()))).max()
 }

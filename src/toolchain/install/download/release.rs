@@ -23,7 +23,7 @@ impl Release {
 
     /// Downloads it into `work`, from one of apt's mirrors or else from its makers. The caller checks what came.
     pub(crate) fn download(&self, store: &Store, work: &Path) -> Result<PathBuf> {
-        let file = work.join("release");
+        let file = work.join("release.download");
         let is_fetched_from = |mirror: &String| {
             let mut apt = Command::new("/usr/lib/apt/apt-helper");
             apt.arg("download-file").arg(format!("{mirror}{}", self.in_debian)).arg(&file);
