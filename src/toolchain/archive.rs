@@ -6,7 +6,7 @@
 use super::Language;
 use super::clang::zig;
 use super::install::part_archive::{PartReader, PartWriter};
-use super::install::{Store, kind_of_part, prebuilt};
+use super::install::{Store, kind_of_part, pack, prebuilt};
 use crate::model::error::{During, Error, Result};
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -59,8 +59,10 @@ pub(super) fn import(store: &Store, file: &Path) -> Result<Vec<Language>> {
     }
     let required = languages.iter().flat_map(|&language| portable(language)).flatten();
     let known = required.chain(languages.iter().copied().flat_map(additions)).chain(prebuilt::names());
+    // An export holds the user's own builds, from any host, and only what is handed to others is pinned.
+    let unpack = if archive.holds(pack::NOTICE_FILE) { prebuilt::unpack } else { PartReader::extract };
     for part in known.filter(|part| archive.holds(part)).collect::<BTreeSet<_>>() {
-        store.part_without_packs(&part, |draft| prebuilt::unpack(&mut archive, &part, draft))?;
+        store.part_without_packs(&part, |draft| unpack(&mut archive, &part, draft))?;
     }
     let wheel = wheel_member()?;
     if archive.holds(&wheel) {

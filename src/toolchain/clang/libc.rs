@@ -78,6 +78,9 @@ fn build(store: &Store, zig: &Zig, draft: &Path) -> Result<()> {
 fn compile_zig(zig: &Zig, work: &Path, name: &str, flags: &[&str]) -> Result<String> {
     let object = format!("{name}.o");
     let mut command = zig.command("build-obj", work);
+    // With more threads, the numbers in the names of anonymous constants vary from build to build. They reach no
+    // module, but a prebuilt part must have the same bytes each time.
+    command.arg("-j1");
     command.args(ZIG_FLAGS).args(flags).arg(format!("zig/{name}.zig")).arg(format!("-femit-bin={object}"));
     run_step("build libc", &mut command).map(|()| object)
 }

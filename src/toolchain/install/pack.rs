@@ -8,6 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use zip::CompressionMethod;
 
+/// The member that tells a pack from an export.
+pub(crate) const NOTICE_FILE: &str = "licenses/SOURCES.txt";
 const OWN_LICENSE: &str = include_str!("../../../LICENSE");
 const NOTICE: &str = concat!(
     "These are libraries and interpreters for the sandbox of fuelgauge ",
@@ -78,7 +80,7 @@ impl<'a> Pack<'a> {
             writer.add_folder(&format!("licenses/{name}"), folder)?;
         }
         writer.add("licenses/fuelgauge/LICENSE", OWN_LICENSE.as_bytes(), CompressionMethod::Deflated)?;
-        writer.add("licenses/SOURCES.txt", notice.as_bytes(), CompressionMethod::Deflated)?;
+        writer.add(NOTICE_FILE, notice.as_bytes(), CompressionMethod::Deflated)?;
         self.parts.iter().try_for_each(|part| writer.add_folder(part, &self.store.folder.join(part)))?;
         writer.finish()
     }

@@ -57,14 +57,14 @@ fn packs() -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Fills `draft` with a part of the archive, and checks it if it is one of those that come prebuilt.
-pub(crate) fn unpack(archive: &mut PartReader, part: &str, draft: &Path) -> Result<()> {
-    archive.extract(part, draft)?;
-    match pinned_digest(part) {
-        Some(pinned) if pinned != digest_of_folder(draft)? => Err(Error::Toolchain(format!(
-            "{part} in {} does not have the pinned checksum: get that file again",
-            archive.file().display()
-        ))),
-        _ => Ok(()),
+/// Fills `draft` with a part of a pack, and checks it.
+pub(crate) fn unpack(pack: &mut PartReader, part: &str, draft: &Path) -> Result<()> {
+    pack.extract(part, draft)?;
+    if pinned_digest(part) != Some(&digest_of_folder(draft)?) {
+        let file = pack.file().display();
+        return Err(Error::Toolchain(format!(
+            "{part} in {file} does not have the pinned checksum: get that file again"
+        )));
     }
+    Ok(())
 }
