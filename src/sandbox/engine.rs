@@ -18,6 +18,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use wasmtime::{Engine, InstancePre, Linker, Module, ModuleExport};
@@ -44,7 +45,8 @@ struct Shared {
     tuning: Tuning,
     linkers: Mutex<HashMap<EngineKind, Arc<Linker<Guest>>>>,
     interpreters: MemoryCache<String, Arc<Code>>,
-    wait_observer: OnceLock<WaitObserver>,
+    /// It only shows progress, so a panic in it leaves nothing half done. Users may hold a sandbox in `catch_unwind`.
+    wait_observer: AssertUnwindSafe<OnceLock<WaitObserver>>,
 }
 
 /// Is told `true` before a toolchain's own module is compiled, which is a long wait, and `false` after it.
@@ -117,7 +119,7 @@ impl Sandbox {
             tuning,
             linkers: Mutex::default(),
             interpreters: MemoryCache::new(KEPT_INTERPRETERS),
-            wait_observer: OnceLock::new(),
+            wait_observer: AssertUnwindSafe(OnceLock::new()),
         })))
     }
 

@@ -25,6 +25,7 @@ mod java;
 mod javascript;
 mod judging;
 mod languages;
+mod library_traits;
 mod live_bytes;
 mod memory;
 mod methods;
